@@ -1,0 +1,133 @@
+/** The one model that every contract reader produces. Nothing after a reader knows which format it was. */
+export interface Contract {
+  goal?: string;
+  criteria: Criterion[];
+  checks: Check[];
+  setup?: Command;
+  changes: ChangeLimits;
+  guards: Record<string, GuardSetting>;
+  dependencies: DependencyPolicy;
+  sources: Sources;
+  refusedClaims: RefusedClaim[];
+  antiGoals: string[];
+  outOfScope: string[];
+  /** Variables whose values are masked, besides those with a secret-looking name. */
+  redactEnv: string[];
+  turnMode?: TurnMode;
+  hook: HookSettings;
+}
+
+export interface Criterion {
+  id: string;
+  observe: string;
+  /** Empty for a wish: a criterion that nothing checks. */
+  checks: string[];
+  line?: number;
+}
+
+/** A string goes to the shell; a list is argv. */
+export type Command = string | string[];
+
+interface CheckBase {
+  id: string;
+  timeoutMs: number;
+  parallel: boolean;
+  /** Paths that cannot affect the check. */
+  ignores: string[];
+  /** Paths that the check generates. */
+  outputs: string[];
+  failsBefore: boolean;
+  line?: number;
+}
+
+export interface CommandCheck extends CheckBase {
+  kind: 'command';
+  run: Command;
+  cwd?: string;
+  stdin?: string;
+  env: Record<string, string>;
+  expect: CommandExpectation;
+}
+
+export interface CommandExpectation {
+  exit: number[];
+  output: OutputExpectation[];
+  /** How many tests the output must report as passed. */
+  passed?: number;
+}
+
+export interface OutputExpectation {
+  stream: 'stdout' | 'stderr';
+  test: 'contains' | 'equals' | 'matches';
+  value: string;
+}
+
+/** A check of a kind that the contract format has and that donewhen cannot run. It is always unverified. */
+export interface UnsupportedCheck extends CheckBase {
+  kind: 'file' | 'http' | 'browser';
+  definition: unknown;
+}
+
+export type Check = CommandCheck | UnsupportedCheck;
+
+/** Each limit is a list of pattern lists, one a contract, so that one contract's `!exception` never opens another's. */
+export interface ChangeLimits {
+  frozen: string[][];
+  forbidden: string[][];
+  only: string[][];
+  /** The files that a plan's steps name. */
+  planned: string[][];
+}
+
+export type Level = 'block' | 'review';
+export type GuardSetting = Level | 'off';
+
+/** Every rule's id, with the highest level at which it reports by default. */
+export type RuleLevels = Readonly<Record<string, Level>>;
+
+export interface DependencyPolicy {
+  /** A new dependency must be on every one of these: a file's path from the root, or an inline list. */
+  allow: (string | string[])[];
+  /** The only additions that a plan permits. Empty for "New: none"; absent when no plan says. */
+  planned?: string[];
+  /** Packages that may not be imported. */
+  banned: string[];
+}
+
+export interface Sources {
+  authoritative: string[];
+  reference: string[];
+  forbidden: string[];
+  onMissing?: 'stop_and_ask' | 'continue';
+}
+
+export interface RefusedClaim {
+  claim: string;
+  requires: string;
+}
+
+export type TurnMode = 'off' | 'shadow' | 'controlled';
+
+export interface HookSettings {
+  /** How often one request may be sent back. */
+  maxSendBacks?: number;
+}
+
+export const STANDING_CONTRACT = 'done.yaml';
+export const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+
+export function emptyContract(): Contract {
+  return {
+    criteria: [],
+    checks: [],
+    changes: { frozen: [], forbidden: [], only: [], planned: [] },
+    guards: {},
+    dependencies: { allow: [], banned: [] },
+    sources: { authoritative: [], reference: [], forbidden: [] },
+    refusedClaims: [],
+    antiGoals: [],
+    outOfScope: [],
+    redactEnv: [],
+    hook: {},
+  };
+}

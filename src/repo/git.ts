@@ -1,0 +1,138 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import type { Store } from '../state/store.js';
+import { codeOf, DonewhenError } from '../system/errors.js';
+import type { Repository } from './repository.js';
+
+export interface GitOptions {
+  input?: Buffer | string;
+  /** An index file of ours. Without it git gets one that does not exist, so nothing can write the user's. */
+  index?: string;
+  config?: readonly string[];
+  /** The command stores objects. */
+  writes?: boolean;
+  maxBytes?: number;
+}
+
+export interface GitResult {
+  status: number | null;
+  stdout: Buffer;
+  stderr: string;
+  overflowed: boolean;
+}
+
+/** These say how to find git, its settings and its remotes. Any other `GIT_*` variable could redirect a command. */
+const INHERITED = /^GIT_(EXEC_PATH|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|SSH\w*|SSL_\w+|ASKPASS)$/i;
+
+/** Cancels the settings that let git skip a look at a file, or write beside the user's index. */
+const SETTINGS = [
+  'core.fsmonitor=',
+  'core.untrackedCache=false',
+  'core.ignoreStat=false',
+  'core.trustctime=true',
+  'core.checkStat=default',
+  'core.splitIndex=false',
+  'core.safecrlf=false',
+  'core.useReplaceRefs=false',
+  'core.hooksPath=/dev/null',
+  'core.fsync=none',
+  'core.looseCompression=1',
+  'index.sparse=false',
+  'sparse.expectFilesOutsideOfPatterns=false',
+  'log.showSignature=false',
+  'color.ui=false',
+];
+
+function cleanEnvironment(): NodeJS.ProcessEnv {
+  const env: NodeJS.ProcessEnv = {};
+  for (const [name, value] of Object.entries(process.env)) {
+    if (!/^GIT_/i.test(name) || INHERITED.test(name)) env[name] = value;
+  }
+  return { ...env, LC_ALL: 'C', GIT_NO_REPLACE_OBJECTS: '1', GIT_TERMINAL_PROMPT: '0' };
+}
+
+/** Containers mark a checkout as trusted through the environment; that one setting is passed on. */
+function trustedFolders(): string[] {
+  return Object.keys(process.env)
+    .filter((name) => name.startsWith('GIT_CONFIG_KEY_') && process.env[name] === 'safe.directory')
+    .map((name) => `safe.directory=${process.env[name.replace('_KEY_', '_VALUE_')]}`);
+}
+
+/**
+ * The one way into git. New objects go to the store, never among the user's.
+ * Calls are synchronous: Node's streams would add a third to the time of an unchanged stop.
+ */
+export class Git {
+  readonly repository: Repository;
+  readonly store: Store;
+  readonly #env = cleanEnvironment();
+  readonly #settings = [...SETTINGS, ...trustedFolders()];
+  #objects: string;
+
+  constructor(repository: Repository, store: Store) {
+    this.repository = repository;
+    this.store = store;
+    this.#objects = join(store.dir, 'objects');
+  }
+
+  /** The output of a command that must succeed. */
+  bytes(args: readonly string[], options?: GitOptions): Buffer {
+    const { status, stdout, stderr } = this.run(args, options);
+    if (status !== 0) throw new DonewhenError(`git ${args[0]} failed in ${this.repository.root}: ${stderr.trim()}`);
+    return stdout;
+  }
+
+  text(args: readonly string[], options?: GitOptions): string {
+    return this.bytes(args, options).toString().trimEnd();
+  }
+
+  /** The output of a question to which git may answer no. */
+  ask(args: readonly string[], options?: GitOptions): string | undefined {
+    const { status, stdout } = this.run(args, options);
+    return status === 0 ? stdout.toString().trimEnd() : undefined;
+  }
+
+  run(args: readonly string[], options: GitOptions = {}): GitResult {
+    const { root } = this.repository;
+    const settings = [...this.#settings, ...(options.config ?? [])].flatMap((setting) => ['-c', setting]);
+    const { status, stdout, stderr, error } = spawnSync('git', [...settings, ...args], {
+      cwd: root,
+      input: options.input,
+      maxBuffer: options.maxBytes ?? 2 ** 30,
+      windowsHide: true,
+      env: {
+        ...this.#env,
+        ...this.#objectFolders(options.writes),
+        GIT_WORK_TREE: root,
+        GIT_INDEX_FILE: options.index ?? join(this.store.dir, 'no-index'),
+      },
+    });
+    const code = codeOf(error);
+    if (code === 'ENOENT') throw new DonewhenError('git is not on PATH. Install git 2.30 or later.');
+    // EPIPE means that git quit before reading its input; its own message says why.
+    if (error && code !== 'ENOBUFS' && code !== 'EPIPE') throw error;
+    return { status, stdout, stderr: stderr.toString(), overflowed: code === 'ENOBUFS' };
+  }
+
+  #objectFolders(writes = false): NodeJS.ProcessEnv {
+    const kept = join(this.store.dir, 'objects');
+    if (writes) {
+      this.#objects = this.store.writable ? kept : join(this.store.scratch, 'objects');
+      mkdirSync(this.#objects, { recursive: true });
+    }
+    if (!existsSync(this.#objects)) return {};
+    const others = [join(this.repository.commonDir, 'objects'), kept].filter(
+      (folder) => folder !== this.#objects && existsSync(folder),
+    );
+    return {
+      GIT_OBJECT_DIRECTORY: this.#objects,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: others.map((folder) => JSON.stringify(folder)).join(delimiter),
+    };
+  }
+}
+
+/** The entries of `-z` output. */
+export function splitNul(text: string): string[] {
+  return text.split('\0').filter(Boolean);
+}

@@ -1,0 +1,38 @@
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { DonewhenError } from '../system/errors.js';
+
+export interface Repository {
+  /** The top of the working tree. */
+  root: string;
+  /** This worktree's own git directory. */
+  gitDir: string;
+  /** The git directory that all worktrees share. */
+  commonDir: string;
+}
+
+/** The repository whose top is exactly `root`. Read from disk, because asking git costs a process on every hook. */
+export function repositoryAt(root: string): Repository | undefined {
+  const dotGit = join(root, '.git');
+  if (!existsSync(dotGit)) return undefined;
+  const gitDir = statSync(dotGit).isFile()
+    ? resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim())
+    : dotGit;
+  if (!existsSync(join(gitDir, 'HEAD'))) return undefined;
+  const pointer = join(gitDir, 'commondir');
+  const commonDir = existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, 'utf8').trim()) : gitDir;
+  return { root, gitDir, commonDir };
+}
+
+export function findRepository(from: string): Repository | undefined {
+  for (let folder = existsSync(from) ? realpathSync.native(from) : resolve(from); ; folder = dirname(folder)) {
+    const repository = repositoryAt(folder);
+    if (repository || dirname(folder) === folder) return repository;
+  }
+}
+
+export function requireRepository(from: string): Repository {
+  const repository = findRepository(from);
+  if (repository) return repository;
+  throw new DonewhenError(`${from} is not in a git repository. donewhen needs one to see what changed: run git init.`);
+}

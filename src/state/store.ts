@@ -1,0 +1,85 @@
+import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { codeOf, DonewhenError } from '../system/errors.js';
+
+const FORMAT_VERSION = 1;
+const READ_ONLY = new Set(['EACCES', 'EPERM', 'EROFS']);
+
+/** donewhen's files for one worktree, under its git directory. Every record carries the format's version. */
+export class Store {
+  readonly dir: string;
+  #scratch: { dir: string; inStore: boolean } | undefined;
+
+  constructor(gitDir: string) {
+    this.dir = join(gitDir, 'donewhen');
+  }
+
+  /** Undefined when there is no such record. A damaged one is an error, because acting as if it were absent forgets a base. */
+  read<T>(name: string): T | undefined {
+    const file = this.#file(name);
+    let record: { version: number; data: T };
+    try {
+      record = JSON.parse(readFileSync(file, 'utf8'));
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+      throw new DonewhenError([{ file, message: 'this record is damaged. Delete the file to start afresh.' }]);
+    }
+    if (record?.version === FORMAT_VERSION) return record.data;
+    throw new DonewhenError([{ file, message: 'a newer donewhen wrote this record. Upgrade donewhen.' }]);
+  }
+
+  /** For records that only save time, where a bad one is as good as none. */
+  readCache<T>(name: string): T | undefined {
+    try {
+      return this.read<T>(name);
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Readers see the old record or the new one, never a part. */
+  write(name: string, data: unknown): void {
+    const file = this.#file(name);
+    const draft = `${file}.${process.pid}.tmp`;
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(draft, JSON.stringify({ version: FORMAT_VERSION, data }));
+    renameSync(draft, file);
+  }
+
+  remove(name: string): void {
+    rmSync(this.#file(name), { force: true });
+  }
+
+  /** False in a sandbox that mounts the git directory read-only. */
+  get writable(): boolean {
+    return this.#openScratch().inStore;
+  }
+
+  /** A folder for this run alone, which `close` removes. */
+  get scratch(): string {
+    return this.#openScratch().dir;
+  }
+
+  close(): void {
+    if (this.#scratch) rmSync(this.#scratch.dir, { recursive: true, force: true, maxRetries: 2 });
+    this.#scratch = undefined;
+  }
+
+  #file(name: string): string {
+    return join(this.dir, `${name}.json`);
+  }
+
+  #openScratch(): { dir: string; inStore: boolean } {
+    if (this.#scratch) return this.#scratch;
+    try {
+      mkdirSync(join(this.dir, 'scratch'), { recursive: true });
+      this.#scratch = { dir: mkdtempSync(join(this.dir, 'scratch', 'run-')), inStore: true };
+    } catch (error) {
+      // A recursive mkdir on a read-only mount reports ENOENT.
+      if (!READ_ONLY.has(codeOf(error) ?? '') && codeOf(error) !== 'ENOENT') throw error;
+      this.#scratch = { dir: mkdtempSync(join(tmpdir(), 'donewhen-')), inStore: false };
+    }
+    return this.#scratch;
+  }
+}

@@ -1,0 +1,20 @@
+const decoder = new TextDecoder();
+
+/** UTF-8 bytes as text, without a byte-order mark and with LF line ends. */
+export function decodeText(bytes: Uint8Array): string {
+  return decoder.decode(bytes).replaceAll('\r\n', '\n');
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
+}
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** "a, b, c and 4 more" */
+export function listSome(items: readonly string[], most = 5): string {
+  const rest = items.length - most;
+  return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
