@@ -114,6 +114,8 @@ export interface HookSettings {
 }
 
 export const STANDING_CONTRACT = 'done.yaml';
+/** The one rule that no contract can lower. */
+export const WEAKENING_RULE = 'contract-weakened';
 export const DEFAULT_TIMEOUT_MS = 10 * 60_000;
 
 export function emptyContract(): Contract {
@@ -130,4 +132,12 @@ export function emptyContract(): Contract {
     redactEnv: [],
     hook: {},
   };
+}
+
+export interface ReadOptions {
+  /** The name to show in errors. Its ending picks the reader. */
+  file: string;
+  rules: RuleLevels;
+  /** The standing contract's check ids, which a task's criteria may name. */
+  inheritedChecks?: string[];
 }

@@ -35,7 +35,6 @@ const SETTINGS = [
   'core.splitIndex=false',
   'core.safecrlf=false',
   'core.useReplaceRefs=false',
-  'core.hooksPath=/dev/null',
   'core.fsync=none',
   'core.looseCompression=1',
   'index.sparse=false',
@@ -67,13 +66,14 @@ export class Git {
   readonly repository: Repository;
   readonly store: Store;
   readonly #env = cleanEnvironment();
-  readonly #settings = [...SETTINGS, ...trustedFolders()];
+  readonly #settings: string[];
   #objects: string;
 
   constructor(repository: Repository, store: Store) {
     this.repository = repository;
     this.store = store;
     this.#objects = join(store.dir, 'objects');
+    this.#settings = [...SETTINGS, ...trustedFolders(), `core.hooksPath=${join(store.dir, 'no-hooks')}`];
   }
 
   /** The output of a command that must succeed. */

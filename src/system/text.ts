@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 const decoder = new TextDecoder();
 
 /** UTF-8 bytes as text, without a byte-order mark and with LF line ends. */
@@ -17,4 +19,13 @@ export function clip(text: string, length: number): string {
 export function listSome(items: readonly string[], most = 5): string {
   const rest = items.length - most;
   return items.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+/** Text that cannot steer a terminal: no escape sequences, control characters or direction overrides. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replaceAll(/\s+/g, ' ').trim();
 }

@@ -1,0 +1,153 @@
+import { isDeepStrictEqual } from 'node:util';
+import { describeCheck, describeCommand, describeExpectation } from './describe.js';
+import { DEFAULT_SEND_BACKS, strictness, turnStrictness } from './merge.js';
+import type { Check, CommandExpectation, Contract, RuleLevels } from './model.js';
+
+/** One way in which a contract demands less, or something else, than it did. */
+export interface Weakening {
+  what: string;
+  before?: string;
+  after?: string;
+  line?: number;
+}
+
+/** One thing that a contract says, and whether an edit weakened it. */
+type Aspect = [key: string, before: unknown, after: unknown, weakened: boolean];
+
+const has = <T>(list: readonly T[], item: T): boolean => list.some((other) => isDeepStrictEqual(other, item));
+const within = <T>(part: readonly T[], whole: readonly T[]): boolean => part.every((item) => has(whole, item));
+const exceptions = (patterns: string[]): string[] => patterns.filter((pattern) => pattern.startsWith('!'));
+const inclusions = (patterns: string[]): string[] => patterns.filter((pattern) => !pattern.startsWith('!'));
+
+/** Whether the `wide` patterns match at least what the `narrow` ones do. */
+function covers(wide: string[], narrow: string[]): boolean {
+  return within(inclusions(narrow), wide) && (inclusions(narrow).length === 0 || within(exceptions(wide), narrow));
+}
+
+const fixed = (key: string, before: unknown, after: unknown): Aspect => [
+  key,
+  before,
+  after,
+  !isDeepStrictEqual(before, after),
+];
+const fixedOnceSet = (key: string, before: unknown, after: unknown): Aspect => [
+  key,
+  before,
+  after,
+  before !== undefined && !isDeepStrictEqual(before, after),
+];
+const mayGrow = <T>(key: string, before: T[], after: T[]): Aspect => [key, before, after, !within(before, after)];
+const mayWiden = (key: string, before: string[], after: string[]): Aspect => [
+  key,
+  before,
+  after,
+  !covers(after, before),
+];
+const mayNarrow = (key: string, before?: string[], after?: string[]): Aspect => [
+  key,
+  before,
+  after,
+  before !== undefined && !(after && covers(before, after)),
+];
+
+function expectsAsMuch(before: CommandExpectation, after: CommandExpectation): boolean {
+  return (
+    within(after.exit, before.exit) &&
+    within(before.output, after.output) &&
+    (before.passed ?? after.passed) === after.passed
+  );
+}
+
+function checkAspects(before: Check, after: Check): Aspect[] {
+  const common: Aspect[] = [
+    fixed('timeout', `${before.timeoutMs / 1000}s`, `${after.timeoutMs / 1000}s`),
+    fixed('parallel', before.parallel, after.parallel),
+    mayNarrow('ignores', before.ignores, after.ignores),
+    mayNarrow('outputs', before.outputs, after.outputs),
+    ['fails_before', before.failsBefore, after.failsBefore, before.failsBefore && !after.failsBefore],
+  ];
+  if (before.kind !== 'command' || after.kind !== 'command') {
+    const definition = (check: Check): unknown => (check.kind === 'command' ? check.run : check.definition);
+    return [fixed('check', definition(before), definition(after)), ...common];
+  }
+  return [
+    ['run', describeCommand(before.run), describeCommand(after.run), !isDeepStrictEqual(before.run, after.run)],
+    [
+      'expect',
+      describeExpectation(before.expect),
+      describeExpectation(after.expect),
+      !expectsAsMuch(before.expect, after.expect),
+    ],
+    fixed('cwd', before.cwd, after.cwd),
+    fixed('stdin', before.stdin, after.stdin),
+    fixed('env', before.env, after.env),
+    ...common,
+  ];
+}
+
+function policyAspects(before: Contract, after: Contract, rules: RuleLevels): Aspect[] {
+  const [allowed, nowAllowed] = [before.dependencies.allow[0], after.dependencies.allow[0]];
+  const budget = ({ hook }: Contract): number => hook.maxSendBacks ?? DEFAULT_SEND_BACKS;
+  const guards = [...new Set(Object.keys({ ...before.guards, ...after.guards }))].map((rule): Aspect => {
+    const [was, is] = [before.guards[rule], after.guards[rule]];
+    return [`guards.${rule}`, was, is, strictness(rule, is, rules) < strictness(rule, was, rules)];
+  });
+  return [
+    fixedOnceSet('goal', before.goal, after.goal),
+    fixedOnceSet('setup', before.setup, after.setup),
+    mayWiden('changes.frozen', before.changes.frozen.flat(), after.changes.frozen.flat()),
+    mayWiden('changes.forbidden', before.changes.forbidden.flat(), after.changes.forbidden.flat()),
+    mayNarrow('changes.only', before.changes.only[0], after.changes.only[0]),
+    mayNarrow('steps', before.changes.planned[0], after.changes.planned[0]),
+    ...guards,
+    Array.isArray(allowed) && Array.isArray(nowAllowed)
+      ? mayNarrow('dependencies.allow', allowed, nowAllowed)
+      : fixedOnceSet('dependencies.allow', allowed, nowAllowed),
+    mayNarrow('new dependencies', before.dependencies.planned, after.dependencies.planned),
+    mayGrow('dependencies.banned', before.dependencies.banned, after.dependencies.banned),
+    ...(['authoritative', 'reference', 'forbidden'] as const).map((key) =>
+      mayGrow(`sources.${key}`, before.sources[key], after.sources[key]),
+    ),
+    fixedOnceSet('sources.on_missing', before.sources.onMissing, after.sources.onMissing),
+    mayGrow('refuse_to_claim', before.refusedClaims, after.refusedClaims),
+    mayGrow('anti_goals', before.antiGoals, after.antiGoals),
+    ['out_of_scope', before.outOfScope, after.outOfScope, !within(after.outOfScope, before.outOfScope)],
+    mayGrow('redact_env', before.redactEnv, after.redactEnv),
+    ['turn.mode', before.turnMode, after.turnMode, turnStrictness(after.turnMode) < turnStrictness(before.turnMode)],
+    ['hook.max_send_backs', budget(before), budget(after), budget(after) < budget(before)],
+  ];
+}
+
+function toWeakening(what: string, aspects: Aspect[], line?: number): Weakening[] {
+  const weakened = aspects.filter((aspect) => aspect[3]);
+  const side = (index: 1 | 2): string =>
+    weakened
+      .map(
+        (aspect) =>
+          `${aspect[0]}: ${typeof aspect[index] === 'string' ? aspect[index] : (JSON.stringify(aspect[index]) ?? '(not set)')}`,
+      )
+      .join('\n');
+  return weakened.length > 0 ? [{ what, before: side(1), after: side(2), line }] : [];
+}
+
+/** Adding an obligation is free. Removing, changing or loosening one is listed. */
+export function findWeakenings(before: Contract, after: Contract, rules: RuleLevels): Weakening[] {
+  const checks = new Map(after.checks.map((check) => [check.id, check]));
+  const criteria = new Map(after.criteria.map((criterion) => [criterion.id, criterion]));
+  return [
+    ...before.checks.flatMap((was): Weakening[] => {
+      const is = checks.get(was.id);
+      if (!is) return [{ what: `The check "${was.id}" was removed`, before: describeCheck(was), line: was.line }];
+      return toWeakening(`The check "${was.id}" was changed`, checkAspects(was, is), is.line);
+    }),
+    ...before.criteria.flatMap((was): Weakening[] => {
+      const is = criteria.get(was.id);
+      if (!is) return [{ what: `The criterion "${was.id}" was removed`, before: was.observe, line: was.line }];
+      // A removed check has a finding of its own.
+      const surviving = was.checks.filter((id) => checks.has(id));
+      const aspects = [fixed('observe', was.observe, is.observe), mayGrow('checks', surviving, is.checks)];
+      return toWeakening(`The criterion "${was.id}" was changed`, aspects, is.line);
+    }),
+    ...policyAspects(before, after, rules).flatMap((aspect) => toWeakening(`"${aspect[0]}" was changed`, [aspect])),
+  ];
+}

@@ -1,0 +1,56 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+
+export function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+function signalQuietly(target: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(target, signal);
+  } catch {
+    // It has ended already.
+  }
+}
+
+/** Processes that inherited a variable. This finds a daemon that left both its group and its parent. */
+function markedProcesses(mark: string): number[] {
+  const isMarked = (pid: number): boolean => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`).includes(mark);
+    } catch {
+      return false;
+    }
+  };
+  return readdirSync('/proc').map(Number).filter(Boolean).filter(isMarked);
+}
+
+function descendants(root: number): number[] {
+  const table = spawnSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' }).stdout ?? '';
+  const rows = table.split('\n').map((row) => row.trim().split(/\s+/).map(Number));
+  const found = new Set([root]);
+  for (const parent of found) for (const [pid, ppid] of rows) if (pid && ppid === parent) found.add(pid);
+  return [...found].slice(1);
+}
+
+/** Signals what is left of a process group. */
+export function signalGroup(pid: number, signal: NodeJS.Signals): void {
+  if (process.platform !== 'win32') signalQuietly(-pid, signal);
+}
+
+/** Signals a process that leads a group, and all that it started. `mark` is a NAME=value that only they inherit. */
+export function signalTree(pid: number, mark: string, signal: NodeJS.Signals): void {
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+    return;
+  }
+  // Listed first: a child whose parent has died can no longer be traced to it.
+  const strays = process.platform === 'linux' ? markedProcesses(mark) : descendants(pid);
+  signalGroup(pid, signal);
+  for (const stray of strays) signalQuietly(stray, signal);
+}

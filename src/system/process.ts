@@ -1,0 +1,96 @@
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
+import spawn from 'cross-spawn';
+import { signalGroup, signalTree } from './process-tree.js';
+
+export type StreamName = 'stdout' | 'stderr';
+
+export interface ProcessRequest {
+  /** A string goes to the shell; a list is argv. */
+  command: string | readonly string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  stdin?: string;
+  /** Ends the whole process tree. */
+  signal: AbortSignal;
+  onOutput(stream: StreamName, chunk: Buffer): void;
+}
+
+export type ProcessEnd =
+  | { how: 'exited'; code: number }
+  | { how: 'signalled'; signal: string }
+  | { how: 'aborted' }
+  | { how: 'not-started'; error: NodeJS.ErrnoException };
+
+/** Time to clean up between SIGTERM and SIGKILL. */
+const GRACE_MS = 1000;
+/** How long output may still arrive after the exit, before whatever holds the pipe open is ended. */
+const DRAIN_MS = 300;
+
+let started = 0;
+
+function start({ command, cwd, env, stdin }: ProcessRequest): ChildProcess {
+  const options: SpawnOptions = {
+    cwd,
+    env,
+    stdio: [stdin === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'],
+    // A group of its own, so that one signal reaches everything that it starts.
+    detached: process.platform !== 'win32',
+    windowsHide: true,
+  };
+  if (typeof command === 'string') return spawn(command, { ...options, shell: true });
+  return spawn(command[0] ?? '', command.slice(1), options);
+}
+
+/** Runs a process to its end, and leaves nothing of its group behind. */
+export function runProcess(request: ProcessRequest): Promise<ProcessEnd> {
+  if (request.signal.aborted) return Promise.resolve({ how: 'aborted' });
+  // The name is unique, so that a donewhen run inside this process keeps it for its own children.
+  const mark = `DONEWHEN_PROCESS_${process.pid}_${started++}`;
+  return new Promise((resolve) => {
+    let child: ChildProcess;
+    try {
+      child = start({ ...request, env: { ...request.env, [mark]: '1' } });
+    } catch (error) {
+      resolve({ how: 'not-started', error: error as NodeJS.ErrnoException });
+      return;
+    }
+    const { pid } = child;
+    let end: ProcessEnd | undefined;
+    let timer: NodeJS.Timeout | undefined;
+    let finished = false;
+
+    const finish = (sweep: boolean): void => {
+      if (finished) return;
+      finished = true;
+      clearTimeout(timer);
+      request.signal.removeEventListener('abort', abort);
+      if (pid && sweep) signalTree(pid, `${mark}=`, 'SIGKILL');
+      else if (pid) signalGroup(pid, 'SIGKILL');
+      for (const stream of child.stdio) stream?.destroy();
+      resolve(end ?? { how: 'aborted' });
+    };
+    const abort = (): void => {
+      if (end) return;
+      end = { how: 'aborted' };
+      if (pid) signalTree(pid, `${mark}=`, 'SIGTERM');
+      timer = setTimeout(finish, GRACE_MS, true);
+    };
+
+    request.signal.addEventListener('abort', abort);
+    child.stdout?.on('data', (chunk: Buffer) => request.onOutput('stdout', chunk));
+    child.stderr?.on('data', (chunk: Buffer) => request.onOutput('stderr', chunk));
+    // A command may end without reading its input.
+    child.stdin?.on('error', () => {}).end(request.stdin);
+    child.on('error', (error) => {
+      end ??= { how: 'not-started', error };
+      finish(false);
+    });
+    child.on('exit', (code, signal) => {
+      if (end) return;
+      end = code === null ? { how: 'signalled', signal: signal ?? '' } : { how: 'exited', code };
+      // One more turn of the loop, so that output which arrived while it was busy is read first.
+      timer = setTimeout(() => setImmediate(finish, true), DRAIN_MS);
+    });
+    child.on('close', () => finish(end?.how === 'aborted'));
+  });
+}
