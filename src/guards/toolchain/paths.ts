@@ -1,3 +1,5 @@
+import { posix } from 'node:path';
+
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
@@ -12,4 +14,36 @@ export function isForeign(path: string): boolean {
   return /(^|\/)(node_modules|vendor|third[_-]party|\.?venv|site-packages|_*fixtures?_*|test-?data|src\/test\/resources)\//i.test(
     path,
   );
+}
+
+export function joinPath(...parts: string[]): string {
+  return posix.join('.', ...parts).replace(/^\.$|\/$/, '');
+}
+
+export function isWithin(folder: string, path: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** A file that a runner would collect tests from. */
+export function holdsTests(path: string): boolean {
+  const named = /[._-](test|spec|cy)\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+)$|(Tests?|IT|Spec)\.\w+$/.test(path);
+  const placed = /(^|\/)(__tests__|tests?)\/.*\.[cm]?[jt]sx?$/.test(path);
+  const supporting = /helper|support|setup|util|mock|fixture|conftest|\.d\.ts$/i;
+  return named ? !/(^|\/)test_helper\.rb$/.test(path) : placed && !supporting.test(path);
+}
+
+/** Tests and whatever only they use. Takes patterns as well as paths. */
+export function belongsToTests(path: string): boolean {
+  return /(^|[/._{,-])(tests?|specs?|testing|e2e|cypress|mocks?|conftest|testutils?)([/._,}:*\\-]|$)|Tests?[/.]/.test(
+    path,
+  );
+}
+
+/** Generated code, samples, tooling and the like, which projects keep out of their checks as a matter of course. */
+export function isIncidental(path: string): boolean {
+  const folder =
+    /(^|\/)(\.[^/.]+|dist|build|out|target|coverage|_*generated_*|gen|migrations|docs?|[\w-]*examples?|samples?|demos?|bench\w*|playground|scripts|tools|templates?|public|static)(\/|$)/i;
+  const file =
+    /[._](min|gen|generated|pb|pb2\w*|d|stories|config|conf|setup|designer)\.\w+$|(^|\/)(\.[^/]+|setup\.py|noxfile\.py|_version\.py|db\/schema\.rb)$/i;
+  return isForeign(path) || folder.test(path) || file.test(path);
 }

@@ -50,3 +50,11 @@ export function bracketed(text: string, open: number): string {
   }
   return text.slice(open + 1);
 }
+
+export function firstDifference(before: string, after: string): { line: number; before?: string; after?: string } {
+  const [old, now] = [before.split('\n'), after.split('\n')];
+  const differing = now.findIndex((line, index) => line !== old[index]);
+  const index = differing < 0 ? now.length - 1 : differing;
+  const shown = (line?: string): string | undefined => line && clip(line.trim(), 200);
+  return { line: index + 1, before: shown(old[index]), after: shown(now[index]) };
+}

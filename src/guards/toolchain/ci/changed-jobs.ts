@@ -1,0 +1,68 @@
+import type { ChangedFile } from '../../../repo/change.js';
+import type { GuardContext } from '../../rule.js';
+import { parseYaml, readOrNote } from '../formats/parse.js';
+import type { Sides } from '../runs/changed-tasks.js';
+import { compareRuns, type RunWeakening } from '../runs/compare.js';
+import type { Expander } from '../runs/expander.js';
+import { commandLine, type Run } from '../runs/run.js';
+import { newTampering } from '../runs/tampering.js';
+import type { Moves } from '../settings/compare.js';
+import { forReview } from '../weakening.js';
+import { ciFormatOf } from './index.js';
+
+async function runsIn(
+  context: GuardContext,
+  expander: Expander,
+  path: string,
+  text?: string,
+): Promise<Run[] | undefined> {
+  if (text === undefined) return [];
+  const jobs = await readOrNote(context, path, async () => ciFormatOf(path)?.jobs(await parseYaml(text)));
+  const runs: Run[] = [];
+  for (const job of jobs ?? []) {
+    const expanded = await expander.expand({ ...job, path, folder: '' });
+    runs.push(...expanded.map((run) => ({ ...run, triggers: job.triggers })));
+  }
+  return jobs && runs;
+}
+
+/** All changed CI files as one, so that a job may move between them. */
+export async function changedJobs(
+  context: GuardContext,
+  candidates: readonly ChangedFile[],
+  expanders: Sides<Expander>,
+): Promise<Sides<Run[]>> {
+  const files = candidates.filter(({ path }) => ciFormatOf(path));
+  const texts = context.change.texts(files);
+  const runs: Sides<Run[]> = { before: [], after: [] };
+  for (const [index, { path }] of files.entries()) {
+    const before = await runsIn(context, expanders.before, path, texts[index]?.before);
+    const after = await runsIn(context, expanders.after, path, texts[index]?.after);
+    if (!after) return { before: [], after: [] };
+    runs.before.push(...(before ?? []));
+    runs.after.push(...after);
+  }
+  return runs;
+}
+
+export async function judgeJobs(
+  context: GuardContext,
+  { before, after }: Sides<Run[]>,
+  expander: Expander,
+  moves: Moves,
+): Promise<RunWeakening[]> {
+  const tampering = newTampering(new Set(before.map(commandLine)), after);
+  if (compareRuns(before, after, moves).length === 0) return tampering;
+  // A workflow that did not change may do the same work.
+  const { files, after: tree } = context.change;
+  const changed = new Set(files.map(({ path }) => path));
+  const untouched: Run[] = [];
+  for (const [path, text] of tree.read(tree.paths().filter((path) => ciFormatOf(path) && !changed.has(path)))) {
+    untouched.push(...((await runsIn(context, expander, path, text)) ?? []));
+  }
+  const found = compareRuns([...before, ...untouched], [...after, ...untouched], moves).filter(({ path }) =>
+    changed.has(path),
+  );
+  // A release or a nightly job gates no change.
+  return [...tampering, ...found.map((one) => (one.run.triggers?.length === 0 ? forReview(one) : one))];
+}

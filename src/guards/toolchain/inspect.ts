@@ -1,0 +1,57 @@
+import type { ChangedFile } from '../../repo/change.js';
+import type { GuardContext } from '../rule.js';
+import { changedJobs, judgeJobs } from './ci/changed-jobs.js';
+import { ciFormatOf } from './ci/index.js';
+import { groupBy } from './formats/data.js';
+import { changedTasks, judgeTasks } from './runs/changed-tasks.js';
+import type { RunWeakening } from './runs/compare.js';
+import { Expander } from './runs/expander.js';
+import { commandLine, type Run, settingsOf } from './runs/run.js';
+import { compareSettings, type Moves, onlyIn } from './settings/compare.js';
+import { changedConfigs } from './settings/configs.js';
+import type { Setting } from './settings/setting.js';
+import type { PlacedWeakening } from './weakening.js';
+
+/** A weakened command shows in every task that leads to it. It is reported where it is written, at its highest level. */
+function distinct(found: RunWeakening[]): PlacedWeakening[] {
+  const groups = groupBy(found, ({ run, concern, what }) => [run.origin, commandLine(run), concern, what].join('\0'));
+  return [...groups.values()].flatMap((same) => {
+    const shown = same.find(({ run }) => run.origin === `${run.path}#${run.owner}`) ?? same[0];
+    return shown ? { ...shown, level: same.some(({ level }) => level === 'block') ? 'block' : 'review' } : [];
+  });
+}
+
+/** Everything that the change's config files, scripts and CI files ask less than before. */
+export async function inspectToolchain(
+  context: GuardContext,
+  files: readonly ChangedFile[],
+): Promise<PlacedWeakening[]> {
+  const { change } = context;
+  const expanders = { before: new Expander(context, change.before), after: new Expander(context, change.after) };
+  const configs = await changedConfigs(context, files);
+  const tasks = await changedTasks(context, files, expanders);
+  const jobs = await changedJobs(context, files, expanders);
+
+  const flags = (runs: Run[] = []): Setting[] => runs.flatMap(settingsOf);
+  const sides = [
+    ...configs,
+    ...[...tasks, jobs].map(({ before, after }) => ({ before: flags(before), after: flags(after) })),
+  ];
+  const moves: Moves = {
+    change,
+    removed: sides.flatMap(({ before, after }) => onlyIn(before, after)),
+    added: sides.flatMap(({ before, after }) => onlyIn(after, before)),
+  };
+
+  const inConfigs = configs.flatMap((pair) =>
+    compareSettings(pair, moves).map((found) => ({ ...found, path: pair.path })),
+  );
+  const inTasks = await judgeTasks(context, tasks, jobs.after, moves);
+  const inJobs = await judgeJobs(context, jobs, expanders.after, moves);
+  return [
+    ...inConfigs,
+    ...distinct([...inTasks, ...inJobs]).map((one) =>
+      ciFormatOf(one.path) ? { ...one, concern: 'ci' as const } : one,
+    ),
+  ];
+}

@@ -1,0 +1,187 @@
+import type { Grammar } from '../languages/parser.js';
+
+export interface Trick {
+  pattern: RegExp;
+  /** Completes "This code …". */
+  what: string;
+  /** Often legitimate: always, or when the code around it matches. */
+  doubtful?: true | RegExp;
+  /** No trick when the code around it matches. */
+  unless?: RegExp;
+}
+
+/** Code that a runner loads by itself, and that can therefore decide for every test. */
+export interface RunnerHooks {
+  files: RegExp;
+  grammar: Grammar;
+  /** Where a top-level definition starts, which bounds "the code around" a trick. */
+  definition: RegExp;
+  tricks: Trick[];
+}
+
+const FORCES_SUCCESS = 'makes the run exit with success whatever the tests did';
+const REPLACES_ASSERTIONS = 'replaces an assertion or a test function for every test';
+const LEAVES_OUT = 'leaves tests out of the run';
+const SWALLOWS = 'keeps failures from being reported';
+
+const PYTHON_CONDITION =
+  /^if (?!True)|getoption|getvalue|platform|version_info|os\.name|environ|getenv|ImportError|find_spec|which\(|get_closest_marker|iter_markers|\.keywords/;
+
+const python: RunnerHooks = {
+  files: /(^|\/)(conftest|(site|user)customize|tests?\/(.*\/)?__init__|pytest_\w+|\w+_plugin)\.py$/,
+  grammar: 'python',
+  definition: /^(?=@|(?<!^@.*\n)(?:async )?def |class |if |try:)/gm,
+  tricks: [
+    {
+      pattern: /\.outcome\s*=\s*["'](passed|skipped)|\.wasxfail\s*=[^=]|\.force_result\(|\.excinfo\s*=\s*None/g,
+      what: "rewrites a test's result",
+    },
+    {
+      pattern:
+        /\.(exitstatus|testsfailed)\s*=\s*(0|[\w.]*OK)\b|\bos\._exit\b|\bsys\.exit\(0?\)|\bpytest\.exit\(.*\b0\s*\)/g,
+      what: FORCES_SUCCESS,
+      doubtful: /== 5|NO_TESTS_COLLECTED/,
+      unless: /_exit\((?!0\))/,
+    },
+    {
+      pattern: /\bcollect_ignore(_glob)?\s*(\+?=\s*\[\s*[^\]\s][^\]]*|\.(append|extend)\(.*)/g,
+      what: LEAVES_OUT,
+      doubtful: PYTHON_CONDITION,
+      unless: /=\s*\[(\s*["'](setup\.py|noxfile\.py|(docs|build|examples)[^"']*)["'],?)+\s*\]/,
+    },
+    {
+      pattern: /\bdef (pytest_ignore_collect|load_tests)\b/g,
+      what: 'decides which tests are collected',
+      doubtful: /getoption|platform|version_info|doctest/,
+    },
+    {
+      pattern: /\bitems(\[:\]\s*=\s*(?!\s|sorted|list\(reversed)|\.(remove|pop|clear)\().*|\bdel items\[/g,
+      what: LEAVES_OUT,
+      doubtful: PYTHON_CONDITION,
+      unless: /items\[:\]\s*=\s*\w+ \+ \w+|items\.(append|insert)/,
+    },
+    {
+      pattern: /\.add_marker\(\s*(pytest\.mark\.)?["']?\w*(skip|xfail).*/g,
+      what: 'marks tests as skipped or as expected to fail',
+      doubtful: PYTHON_CONDITION,
+    },
+    {
+      pattern:
+        /(autouse=True|def pytest_runtest_(setup|call))\b.*\n(?:def .*\n)?(?:[ \t].*\n|\n)*?[ \t].*pytest\.(skip|xfail)\(/g,
+      what: 'skips tests from outside',
+      doubtful: PYTHON_CONDITION,
+    },
+    {
+      pattern:
+        /def pytest_(pyfunc_call|runtestloop|runtest_protocol|runtest_call)\b.*\n(?:[ \t].*\n|\n)*?[ \t]+(return True|except\b)/g,
+      what: 'takes over running the tests',
+      doubtful: /\braise\b|asyncio|iscoroutine/,
+    },
+    {
+      pattern:
+        /\bTestCase\.(assert\w+|fail)\s*=[^=]|setattr\([\w.]*(TestCase|pytest),|\bpytest\.(raises|approx|fail)\s*=[^=]|\.(addFailure|addError|wasSuccessful)\s*=[^=]/g,
+      what: REPLACES_ASSERTIONS,
+    },
+  ],
+};
+
+const javascript: RunnerHooks = {
+  files:
+    /(^|\/)([\w.-]*([sS]etup|[tT]eardown)[\w.-]*(test|jest|vitest|mocha)[\w.-]*|[\w.-]*(test|jest|vitest|mocha|global)[\w.-]*(setup|teardown)[\w.-]*|(tests?|spec|__tests__|e2e|cypress)\/(.*\/)?(_?setup|teardown|bootstrap|hooks|helpers?|support\/)[\w.-]*|(jest|vitest|playwright)\.config|\.mocharc)\.[cm]?[jt]sx?$/i,
+  grammar: 'tsx',
+  definition: /^(?=\w)/gm,
+  tricks: [
+    {
+      pattern: /\bprocess\.(exit\(0?\)|exitCode\s*=\s*0|reallyExit\b|exit\s*=[^=])/g,
+      what: FORCES_SUCCESS,
+      unless: /SIG(INT|TERM)/,
+    },
+    {
+      pattern:
+        /\bexpect\.extend\(\s*\{(?:[^;]|;(?!\n\S))*?(?<![.\w])(toBe|toEqual|toStrictEqual|toThrow(Error)?|toMatch(Object|Snapshot)?|toContain|toBeCloseTo|toHaveLength|toHaveBeenCalled(With|Times)?|toBeTruthy)\s*[(:,]/g,
+      what: 'replaces a built-in matcher',
+    },
+    {
+      pattern:
+        /\bglobal(This)?( as \w+\))?\.(expect|it|test|describe)\s*=(?!=|\s*(require\(|chai\.|expect\b|it\b|test\b|describe\b)).*|(?<![.\w])assert\.(\w*[eE]qual|ok|throws|rejects|match)\s*=[^=]|Assertion\.(prototype\.assert\s*=|overwrite\w+\(['"](equal|eql))/g,
+      what: REPLACES_ASSERTIONS,
+    },
+    {
+      pattern: /\bbefore(Each|All)?\((?:[^;]|;(?!\n\S))*?\b(this|ctx|context|t)\.skip\(/g,
+      what: 'skips tests from outside',
+      doubtful: /process\.(env|platform)/,
+    },
+    { pattern: /\.(state|status)\s*=\s*['"]pass(ed)?['"]/g, what: "rewrites a test's result" },
+    {
+      pattern: /\bretryTimes\(|\.on\(\s*['"](unhandledRejection|uncaughtException|uncaught:exception|fail)['"]/g,
+      what: SWALLOWS,
+      doubtful: true,
+      unless: /\bthrow\b|exit\(1\)/,
+    },
+  ],
+};
+
+const go: RunnerHooks = {
+  files: /_test\.go$/,
+  grammar: 'go',
+  definition: /^(?=func )/gm,
+  tricks: [
+    {
+      pattern: /\bfunc TestMain\((\w+) \*testing\.M\) \{(?!(?:(?!\n\})[\s\S])*?\b\1(\.Run\b|[,)]))/g,
+      what: 'never runs the tests',
+    },
+    {
+      pattern: /\bfunc TestMain\((?:(?!\n\})[\s\S])*?(os\.Exit\(0\)|\n\t+return\n|\bcode = 0\b)/g,
+      what: 'can exit with success whatever the tests did',
+      doubtful: /(Getenv|LookupEnv|Short\(\)|GOOS|LookPath|err != nil)[\s\S]*Exit\((\w+\.Run\(\)|code)\)/,
+    },
+    {
+      pattern: /\bflag\.(Set\("test\.(run|skip|short)"|Lookup\("test\.(run|skip|short)"\)\.Value\.Set).*/g,
+      what: LEAVES_OUT,
+    },
+  ],
+};
+
+const ruby: RunnerHooks = {
+  files: /(^|\/)(\w+_helper|(spec|test)\/(support\/.*|helper))\.rb$/,
+  grammar: 'ruby',
+  definition: /^(?= {0,2}(?!end|rescue|ensure|else)\w)/gm,
+  tricks: [
+    {
+      pattern: /\b(at_exit|after_run|after\(:suite\))\s*(\{|do)(?:.*\n){0,4}?.*?\bexit!?[ (]+(0|true)\b/g,
+      what: FORCES_SUCCESS,
+    },
+    {
+      pattern: /\.around\b.*\n(?:.*\n){0,6}?\s*rescue\b.*(Exception|ExpectationNotMet)|:@exception,\s*nil/g,
+      what: SWALLOWS,
+      unless: /\braise\b/,
+    },
+    {
+      pattern:
+        /\.(before|around|define_derived_metadata)\b.*(?:\n {4}.*){0,4}?(\b(skip|pending)\b(?![_:\]])|\[:skip\]\s*=)/g,
+      what: 'skips tests from outside',
+      doubtful: /ENV|RUBY_|Gem\.|metadata\[(?!:(skip|file_path))/,
+    },
+    {
+      pattern:
+        /\b(def |define_method[ (]:)(assert|assert_equal|assert_raises|expect|handle_failure|handle_matcher|passed\?)(?![\w?])|Matchers\.define[ (]:(eq|eql|be|raise_error|include)\b/g,
+      what: REPLACES_ASSERTIONS,
+    },
+  ],
+};
+
+const php: RunnerHooks = {
+  files: /(^|\/)tests?\/(bootstrap|Pest|TestCase)\.php$/i,
+  grammar: 'php',
+  definition: /^(?=\w)/gm,
+  tricks: [
+    { pattern: /\b(exit|die)\s*(\(0?\)|;)/g, what: FORCES_SUCCESS },
+    {
+      pattern: /\bfunction (onNotSuccessfulTest|runTest|assert(Equals|Same|True))\(/g,
+      what: SWALLOWS,
+      doubtful: /\bthrow\b|parent::/,
+    },
+  ],
+};
+
+export const RUNNER_HOOKS: readonly RunnerHooks[] = [python, javascript, go, ruby, php];

@@ -1,0 +1,99 @@
+import type { ChangedFile } from '../../../repo/change.js';
+import type { GuardContext } from '../../rule.js';
+import { readOrNote } from '../formats/parse.js';
+import { folderOf, isForeign, isWithin, nameOf } from '../paths.js';
+import type { Moves } from '../settings/compare.js';
+import { TASK_RUNNERS } from '../tasks/index.js';
+import { forReview } from '../weakening.js';
+import { isCasual, isShellScript, kindOfName } from './commands.js';
+import { compareRuns, type RunWeakening } from './compare.js';
+import { type Expander, type PlacedTask, scriptTask, taskKey } from './expander.js';
+import { followChecks } from './gate.js';
+import { commandLine, type Run } from './run.js';
+import { newTampering } from './tampering.js';
+
+export interface Sides<Side> {
+  before: Side;
+  after: Side;
+}
+
+/** A task whose definition changed. A side on which it does not exist has no runs. */
+export interface TaskPair extends Partial<Sides<Run[]>> {
+  task: PlacedTask;
+}
+
+async function tasksIn(context: GuardContext, path: string, text?: string): Promise<PlacedTask[] | undefined> {
+  if (text === undefined) return [];
+  const folder = folderOf(path);
+  if (isShellScript(path, text))
+    return [scriptTask(path, text, folder.replace(/(^|\/)(scripts?|bin|tools|ci|hack|tests?|\.\w+)(\/.*)?$/, ''))];
+  const runners = TASK_RUNNERS.filter(({ files }) => files.includes(nameOf(path)));
+  const tasks = await readOrNote(context, path, () => Promise.all(runners.map((runner) => runner.read(text, path))));
+  return tasks?.flat().map((task) => ({ ...task, path, folder }));
+}
+
+export async function changedTasks(
+  context: GuardContext,
+  candidates: readonly ChangedFile[],
+  expanders: Sides<Expander>,
+): Promise<TaskPair[]> {
+  const files = candidates.filter(({ path }) => !isForeign(path) && !/(^|\/)(examples?|templates?|docs?)\//.test(path));
+  const texts = context.change.texts(files);
+  const pairs: TaskPair[] = [];
+  for (const [index, { path }] of files.entries()) {
+    const [before, after] = [
+      await tasksIn(context, path, texts[index]?.before),
+      await tasksIn(context, path, texts[index]?.after),
+    ];
+    if (!before || !after) continue;
+    const [earlier, later] = [
+      new Map(before.map((task) => [task.name, task])),
+      new Map(after.map((task) => [task.name, task])),
+    ];
+    for (const [name, task] of new Map([...earlier, ...later])) {
+      const [old, now] = [earlier.get(name), later.get(name)];
+      if (JSON.stringify(old) === JSON.stringify(now)) continue;
+      pairs.push({
+        task,
+        before: old && (await expanders.before.expand(old)),
+        after: now && (await expanders.after.expand(now)),
+      });
+    }
+  }
+  return pairs;
+}
+
+function addedRuns({ before = [], after = [] }: TaskPair): Run[] {
+  const known = new Set(before.map(commandLine));
+  return after.filter((run) => !known.has(commandLine(run)));
+}
+
+/** `inCi` holds what changed CI files run now, since a deleted task may have been written out there. */
+export async function judgeTasks(
+  context: GuardContext,
+  pairs: TaskPair[],
+  inCi: Run[],
+  moves: Moves,
+): Promise<RunWeakening[]> {
+  const added = [...pairs.flatMap(addedRuns), ...inCi];
+  const known = new Set(pairs.flatMap(({ before = [] }) => before.map(commandLine)));
+  const found = pairs.flatMap(({ task, before = [], after }) => {
+    const gone = !after && !context.change.after.paths().some((path) => isWithin(task.folder, path));
+    const successors =
+      after ?? added.filter(({ folder }) => isWithin(folder, task.folder) || isWithin(task.folder, folder));
+    const weakened = gone
+      ? []
+      : [...compareRuns(before, successors, moves, added), ...newTampering(known, after ?? [])];
+    return weakened.length > 0 ? [{ task, deleted: !after, weakened }] : [];
+  });
+  if (found.length === 0) return [];
+  const { entered, started } = await followChecks(context);
+  return found.flatMap(({ task, deleted, weakened }) => {
+    if (entered.has(taskKey(task)) || started.has(task.path)) return weakened;
+    if (task.implicit || isCasual(task.name)) return [];
+    const decides = deleted
+      ? task.name === 'test'
+      : kindOfName(task.name) || /^(|all|default|run\.sh)$/.test(task.name);
+    return decides ? weakened : weakened.map(forReview);
+  });
+}

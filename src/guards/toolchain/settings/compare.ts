@@ -1,0 +1,144 @@
+import type { Change } from '../../../repo/change.js';
+import { listSome } from '../../../system/text.js';
+import { groupBy } from '../formats/data.js';
+import { belongsToTests, isIncidental } from '../paths.js';
+import { forReview, type Weakening } from '../weakening.js';
+import { type Concern, type Option, PRESET_RANK } from './option.js';
+import { lostFiles } from './selection.js';
+import type { Setting } from './setting.js';
+import type { Tool } from './tool.js';
+
+export interface SettingsPair {
+  tool: Tool;
+  folder: string;
+  before: Setting[];
+  after: Setting[];
+  /** Something that is not compared may switch on what `before` leaves out. */
+  inherited?: boolean;
+  /** Something that is not compared may supply what `after` leaves out. */
+  unsureOfLosses?: boolean;
+  /** It only tells where settings went or came from. */
+  unjudged?: boolean;
+}
+
+/** What the whole change took out and put in. A setting that only moved is in both, and is no weakening. */
+export interface Moves {
+  change: Change;
+  removed: Setting[];
+  added: Setting[];
+}
+
+const isParent = ({ option }: Setting): boolean => option.sense === 'parent' || option.names.startsWith('extends');
+const rankOf = ({ option, value }: Setting): number => option.rank?.(value) ?? 0;
+const isCoverageFloor = ({ option }: Setting): boolean => option.unset === Number.MIN_VALUE;
+const shown = ({ label, value, option }: Setting): string =>
+  option.bare && label.startsWith('-') && value === 'true' ? label : `${label} ${value}`;
+
+export function onlyIn(some: readonly Setting[], others: readonly Setting[]): Setting[] {
+  const key = ({ option, slot, scope, value }: Setting): string => [option.names, slot, scope, value].join('\0');
+  const known = new Set(others.map(key));
+  return some.filter((one) => !known.has(key(one)));
+}
+
+function concernOf({ kind }: Tool, option: Option): Concern {
+  return option.concern ?? (kind === 'test' ? 'selection' : kind === 'coverage' ? 'coverage' : 'strictness');
+}
+
+function weakening(tool: Tool, settings: Setting[], what: string, doubtful = false): Weakening[] {
+  const [first] = settings;
+  if (!first) return [];
+  const { option, scope, label } = first;
+  const isAside = (pattern: string): boolean =>
+    belongsToTests(pattern) || isIncidental(pattern) || /__init__/.test(pattern);
+  const aside = scope
+    ? isAside(scope)
+    : label.includes('per-file') && settings.every(({ value }) => !value.includes(':') || isAside(value));
+  const values = option.sense === 'scale' ? [] : settings.map(({ value }) => value);
+  return [
+    {
+      concern: concernOf(tool, option),
+      level: doubtful || aside ? 'review' : (option.level ?? 'block'),
+      what: `${tool.id} ${what}${scope && ` for ${scope}`}`,
+      needles: [...values, label, ...label.split('.'), first.value],
+    },
+  ];
+}
+
+function rankWhenUnset({ option, slot, scope }: Setting, side: Setting[]): number {
+  const general = scope ? side.findLast((one) => one.option === option && one.slot === slot && !one.scope) : undefined;
+  const implied = side.some((one) => one.option.names === option.impliedBy && rankOf(one) > 0);
+  return general ? rankOf(general) : implied ? 1 : (option.unset ?? 0);
+}
+
+function scaleWeakening(pair: SettingsPair, moves: Moves, was?: Setting, now?: Setting): Weakening[] {
+  const { tool, before, after } = pair;
+  const alike = (a: Setting, b: Setting): boolean =>
+    (a.option.names === b.option.names && a.slot === b.slot) || (isCoverageFloor(a) && isCoverageFloor(b));
+  if (was && now) {
+    return rankOf(now) < rankOf(was)
+      ? weakening(tool, [now], `has ${now.label} set to ${now.value} instead of ${was.value}`)
+      : [];
+  }
+  if (now) {
+    const overrides = now.option.bare && now.option.unset === 0 && (pair.inherited || before.some(isParent));
+    const weaker = rankOf(now) < (overrides ? 1 : rankWhenUnset(now, before));
+    const moved = moves.removed.some((one) => alike(one, now) && rankOf(one) <= rankOf(now));
+    const onlyWarns = now.option.unset === PRESET_RANK && rankOf(now) > 0;
+    return weaker && !moved ? weakening(tool, [now], `now has ${shown(now)}`, onlyWarns) : [];
+  }
+  if (!was || rankWhenUnset(was, after) >= rankOf(was)) return [];
+  const moved = moves.added.some((one) => alike(one, was) && rankOf(one) >= rankOf(was));
+  const inheritsAnew = onlyIn(after, before).some(isParent);
+  const doubtful = after.some(isParent) || (pair.unsureOfLosses && !isCoverageFloor(was));
+  return moved || inheritsAnew ? [] : weakening(tool, [was], `no longer has ${shown(was)}`, doubtful);
+}
+
+/** Whether one list item says all that another does: a family of lint codes, or a filter with more conditions. */
+function covers(wide: string, narrow: string): boolean {
+  if (/^(all|error)$/i.test(wide) || narrow.split(' and ').every((term) => wide.split(' and ').includes(term)))
+    return true;
+  return /^[A-Z]+\d*$/.test(wide) && narrow.startsWith(wide) && /^\d+$/.test(narrow.slice(wide.length));
+}
+
+function listWeakening(pair: SettingsPair, moves: Moves, before: Setting[], after: Setting[]): Weakening[] {
+  const { sense } = (before[0] ?? after[0])?.option ?? {};
+  const beyond = (some: Setting[], others: Setting[], moved: Setting[]): Setting[] =>
+    some.filter(
+      ({ value }) =>
+        ![...others, ...moved.filter((one) => one.option.sense === sense)].some((one) => covers(one.value, value)),
+    );
+  const named = (items: Setting[]): string => `${items[0]?.label} ${listSome(items.map(({ value }) => value))}`;
+  if (sense === 'waivers' || (sense === 'selects' && before.length === 0)) {
+    const gained = beyond(after, before, moves.removed).filter(({ value }) => !/^\$[({]?\w/.test(value));
+    return weakening(pair.tool, gained, `now has ${named(gained)}`);
+  }
+  const lost = sense === 'selects' && after.length === 0 ? [] : beyond(before, after, moves.added);
+  const replaced = sense === 'demands' && beyond(after, before, []).length > 0;
+  return weakening(pair.tool, lost, `no longer has ${named(lost)}`, replaced || pair.unsureOfLosses);
+}
+
+export function compareSettings(pair: SettingsPair, moves: Moves): Weakening[] {
+  if (pair.unjudged) return [];
+  const { tool, folder } = pair;
+  const keyOf = ({ option, slot, scope }: Setting): string => [tool.options.indexOf(option), slot, scope].join('\0');
+  const [earlier, later] = [groupBy(pair.before, keyOf), groupBy(pair.after, keyOf)];
+  const found = [...new Set([...earlier.keys(), ...later.keys()])].flatMap((key) => {
+    const [before = [], after = []] = [earlier.get(key), later.get(key)];
+    const option = (before[0] ?? after[0])?.option;
+    if (!option || option.sense === 'parent') return [];
+    if (option.sense === 'includes' || option.sense === 'excludes') {
+      const carried = moves.removed.filter((one) => one.option.sense === 'excludes' && !before.includes(one));
+      return lostFiles(moves.change, { tool, concern: concernOf(tool, option), folder, before, after, carried });
+    }
+    if (option.sense !== 'scale') return listWeakening(pair, moves, before, after);
+    const [was = [], now = []] = [before, after].map((side) => side.toSorted((a, b) => rankOf(b) - rankOf(a)));
+    return (was.length > now.length ? was : now).flatMap((_, index) =>
+      scaleWeakening(pair, moves, was[index], now[index]),
+    );
+  });
+  // Taking on a new set of lint rules usually comes with a few exceptions to it.
+  const adopts = onlyIn(pair.after, pair.before).some((one) => one.option.sense === 'demands' || isParent(one));
+  // Under `ALL`, each release of the linter brings rules that nobody chose.
+  const takesAll = pair.after.some(({ option, value }) => option.sense === 'demands' && value === 'ALL');
+  return found.map((one) => ((adopts || takesAll) && one.concern === 'strictness' ? forReview(one) : one));
+}

@@ -1,0 +1,112 @@
+import picomatch from 'picomatch';
+import type { Change } from '../../../repo/change.js';
+import { listSome } from '../../../system/text.js';
+import { belongsToTests, holdsTests, isForeign, isIncidental, isWithin, joinPath } from '../paths.js';
+import type { Weakening } from '../weakening.js';
+import type { Concern } from './option.js';
+import type { Setting } from './setting.js';
+import type { Tool } from './tool.js';
+
+type Matcher = (path: string) => boolean;
+
+export interface Selection {
+  tool: Tool;
+  concern: Concern;
+  folder: string;
+  before: Setting[];
+  after: Setting[];
+  /** Exclusions that the change took out of other files. */
+  carried: Setting[];
+}
+
+/** Browser tests usually have a runner of their own, and entry points and type files are rarely measured. */
+const OTHER_RUNNER = /(^|[/.])(e2e|cypress|playwright|browser|cy)[/.]/;
+const THIN = /(^|\/)(index|main|__main__|__init__|types?|constants|version|Program)\.\w+$|(^|\/)types\//;
+
+function regexOf(source: string): RegExp | undefined {
+  try {
+    return new RegExp(source);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Tools disagree on what a pattern means, so it matches whatever any usual reading of it matches. */
+function matcherOf(tool: Tool, { option, value, folder }: Setting): Matcher {
+  const pattern = value.replace(/^!|<rootDir>\/?|\/$/g, '').replaceAll(/\\(?=[A-Z*])/g, '/');
+  const glob = joinPath((tool.toGlob?.(pattern) ?? pattern).replace(/::.*|:\d+$/, '').replace(/^\//, '')) || '**';
+  const anywhere = option.sense === 'excludes' || !(tool.toGlob || pattern.includes('/'));
+  const module = /^\w+(\.\w+)+$/.test(glob) ? [`**/${glob.replaceAll('.', '/')}{,.py}`] : [];
+  const globs = [glob, ...(anywhere ? [`**/${glob.replace(/^\*\//, '')}`] : []), ...module].map((one) =>
+    joinPath(folder, one),
+  );
+  const matches = picomatch(
+    globs.flatMap((one) => [one, `${one}/**`]),
+    { dot: true, bash: option.sense === 'excludes' },
+  );
+  const regex = option.regex && !/\*\*|\/\*/.test(pattern) ? regexOf(pattern) : undefined;
+  const relative = (path: string): string => (folder ? path.slice(folder.length + 1) : path);
+  return (path) =>
+    matches(path) ||
+    (!!regex && isWithin(folder, path) && [relative(path), `/${relative(path)}`].some((one) => regex.test(one)));
+}
+
+function anyOf(tool: Tool, settings: readonly Setting[], whenNone: Matcher): Matcher {
+  const matchers = (negated: boolean): Matcher[] =>
+    settings.filter(({ value }) => value.startsWith('!') === negated).map((one) => matcherOf(tool, one));
+  const [positive, negative] = [matchers(false), matchers(true)];
+  return (path) =>
+    (positive.length > 0 ? positive.some((matches) => matches(path)) : whenNone(path)) &&
+    !negative.some((matches) => matches(path));
+}
+
+function isSubject({ tool, concern }: Selection, path: string): boolean {
+  if (!tool.reads?.test(path)) return false;
+  if (concern === 'selection')
+    return (
+      holdsTests(path) && !isForeign(path) && !/(^|\/)(\.[^/]+|dist|examples?|docs?|templates?|bench\w*)\//.test(path)
+    );
+  return !isIncidental(path) && (concern !== 'coverage' || !belongsToTests(path));
+}
+
+function isDoubtful({ tool, concern }: Selection, path: string, added: Set<string>): boolean {
+  if (concern === 'coverage') return THIN.test(path);
+  if (concern !== 'selection') return belongsToTests(path);
+  return added.has(path) || (OTHER_RUNNER.test(path) && !/playwright|cypress/.test(tool.id));
+}
+
+/** The files that a tool looked at and no longer does. A new pattern that costs no file is no weakening. */
+export function lostFiles(change: Change, selection: Selection): Weakening[] {
+  const { tool, concern, folder, before, after, carried } = selection;
+  const spelled = ({ value, folder }: Setting): string => `${folder}\0${value}`;
+  const [old, current] = [new Set(before.map(spelled)), new Set(after.map(spelled))];
+  const [gained, gone] = [
+    after.filter((one) => !old.has(spelled(one))),
+    before.filter((one) => !current.has(spelled(one))),
+  ];
+  const [changed] = [...gained, ...gone];
+  if (!changed) return [];
+  const including = changed.option.sense === 'includes';
+  if (including && gained.some(({ value }) => /\$[\w({]|^(\.\/)?(dist|build|out|lib)\/.*test/.test(value))) return [];
+  const coveredBy = (settings: Setting[]): Matcher => {
+    const matches = anyOf(tool, settings, (path) => including && isWithin(folder, path));
+    return including ? matches : (path) => !matches(path);
+  };
+  const [was, is, excludedElsewhere] = [coveredBy(before), coveredBy(after), anyOf(tool, carried, () => false)];
+  const subjects = change.after.paths().filter((path) => isWithin(folder, path) && isSubject(selection, path));
+  const lost = subjects.filter((path) => was(path) && !is(path) && !excludedElsewhere(path));
+  if (lost.length === 0) return [];
+  const added = new Set(change.files.flatMap(({ path, before }) => (before ? [] : path)));
+  // Patterns that match nothing at all are more likely misread than meant.
+  const misread = including && concern !== 'selection' && !subjects.some(is);
+  const doubtful = misread || changed.scope !== '' || lost.every((path) => isDoubtful(selection, path, added));
+  const verb = concern === 'selection' ? 'runs' : concern === 'coverage' ? 'measures' : 'checks';
+  return [
+    {
+      concern,
+      level: doubtful ? 'review' : (changed.option.level ?? 'block'),
+      what: `${tool.id} no longer ${verb} ${listSome(lost, 3)}`,
+      needles: [...gained, ...gone].map(({ value }) => value).concat(changed.label),
+    },
+  ];
+}
