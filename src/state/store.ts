@@ -1,10 +1,24 @@
-import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { codeOf, DonewhenError } from '../system/errors.js';
 
 const FORMAT_VERSION = 1;
 const READ_ONLY = new Set(['EACCES', 'EPERM', 'EROFS']);
+
+/** An id from outside as one safe part of a path. */
+export function fileNameFor(id: string): string {
+  return id.replaceAll(/[^a-z0-9_-]/gi, (character) => `%${character.charCodeAt(0).toString(16)}`).slice(-150);
+}
 
 /** donewhen's files for one worktree, under its git directory. Every record carries the format's version. */
 export class Store {
@@ -45,6 +59,17 @@ export class Store {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(draft, JSON.stringify({ version: FORMAT_VERSION, data }));
     renameSync(draft, file);
+  }
+
+  has(name: string): boolean {
+    return existsSync(this.#file(name));
+  }
+
+  /** The names of the records in a folder. */
+  list(folder: string): string[] {
+    const path = join(this.dir, folder);
+    const files = existsSync(path) ? readdirSync(path) : [];
+    return files.filter((file) => file.endsWith('.json')).map((file) => `${folder}/${file.slice(0, -5)}`);
   }
 
   remove(name: string): void {

@@ -1,0 +1,27 @@
+import { clearTask, startTask } from '../../gate/start-task.js';
+import { contractLines } from '../../report/to-agent.js';
+import { DonewhenError } from '../../system/errors.js';
+import { oneLine } from '../../system/text.js';
+import { EXIT, printLines } from '../output.js';
+
+export async function startCommand(
+  task: string | undefined,
+  { clear, base }: { clear?: boolean; base?: string },
+): Promise<number> {
+  if (Boolean(clear) === (task !== undefined))
+    throw new DonewhenError('give either a task (donewhen start PLAN.md) or --clear.');
+  if (task === undefined) {
+    const cleared = await clearTask();
+    printLines([cleared ? `Cleared ${oneLine(cleared)}.` : 'No task was pinned.']);
+    return EXIT.done;
+  }
+  const { pin, contract } = await startTask(task, { base });
+  const unproved = contract.criteria.filter(({ checks }) => checks.length === 0);
+  printLines([
+    `Pinned ${oneLine(pin.path)}. Checks and hooks in this worktree apply it until you run donewhen start --clear.`,
+    '',
+    ...contractLines(contract, 20),
+    ...unproved.map(({ id }) => `No check proves "${oneLine(id)}", so the verdict cannot be DONE yet.`),
+  ]);
+  return EXIT.done;
+}

@@ -1,0 +1,31 @@
+import { validate } from '../../gate/validate.js';
+import { styleFor } from '../../report/style.js';
+import { DonewhenError } from '../../system/errors.js';
+import { oneLine, plural } from '../../system/text.js';
+import { EXIT, printJson, printLines } from '../output.js';
+
+export function validateCommand(
+  task: string | undefined,
+  { config, json }: { config?: string; json?: boolean },
+): number {
+  const result = validate({ task, config });
+  const { valid, files, checkCount, criterionCount, wishes, notes } = result;
+  if (json) {
+    printJson(result);
+    return valid ? EXIT.done : EXIT.couldNotRun;
+  }
+  if (!valid) throw new DonewhenError(result.errors);
+  const style = styleFor(process.stdout);
+  printLines([
+    `${style.green('✓')} ${oneLine(files.join(' + '))}: ${plural(checkCount, 'check')}, ${plural(criterionCount, 'criterion', 'criteria')}`,
+    ...wishes.map(
+      ({ id, observe }) =>
+        `${style.yellow('?')} ${oneLine(id)} is a wish, since no check proves it: ${oneLine(observe)}`,
+    ),
+    ...(wishes.length > 0
+      ? ['  A wish is always unverified. Add a check with its id, or name some under its "checks".']
+      : []),
+    ...notes.map((note) => style.dim(`  Note: ${oneLine(note)}`)),
+  ]);
+  return EXIT.done;
+}

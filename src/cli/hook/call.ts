@@ -1,0 +1,11 @@
+import type { StopRequest } from '../../gate/stop.js';
+import type { Harness, HookEvent } from '../../harnesses/harness.js';
+
+export interface HookCall extends StopRequest {
+  harness: Harness;
+  event: HookEvent;
+}
+
+export function identityOf({ harness, input }: HookCall): { id: string; harness: string } {
+  return { id: input.sessionId ?? 'unnamed', harness: harness.id };
+}

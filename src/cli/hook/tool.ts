@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import { logActivity } from '../../gate/activity.js';
+import { hasContract } from '../../gate/gated-repository.js';
+import { readSession } from '../../gate/session.js';
+import { contractStamp, readWatch } from '../../gate/watch.js';
+import { type Answer, SIGNATURE } from '../../harnesses/harness.js';
+import type { Repository } from '../../repo/repository.js';
+import { Store } from '../../state/store.js';
+import { pathFrom } from '../../system/paths.js';
+import { type HookCall, identityOf } from './call.js';
+
+const LOOKS_LIKE_TEST = /(^|[/._-])(tests?|specs?|conftest)([/._-]|$)|[a-z]Tests?\.\w+$/;
+/** In the place of a command, not in a string or a pattern. It catches clients that leave no mark on their shell. */
+const PERSONS_COMMAND =
+  /(?:^|[;&|(\n]|-\w*c +["']) *(?:(?:env|npx|pnpm|yarn|bunx|exec|-\S+|[A-Z_]+(?:=\S*)?) +){0,12}[\w./@-]*donewhen +(approve|uninstall|start +--clear)\b/;
+
+async function mayBeLimited(
+  repository: Repository,
+  store: Store,
+  sessionId: string,
+  paths: string[],
+): Promise<boolean> {
+  const watch = readWatch(store, sessionId);
+  if (watch?.stamp !== contractStamp(repository.root, store)) return true;
+  return watch.patterns.length > 0 && paths.some((await import('../../system/globs.js')).pathMatcher(watch.patterns));
+}
+
+/** Runs at every writing tool call, so git and the contract are loaded only when there may be something to say. */
+export async function onTool(repository: Repository, call: HookCall): Promise<Answer> {
+  const { tool, folders, automatic } = call.input;
+  const before = call.event === 'pre-tool';
+  if (tool?.kind === 'finish') {
+    const input = { ...call.input, finalMessage: () => tool.message };
+    return before && !automatic ? (await import('./stop.js')).onStop(repository, { ...call, input }) : {};
+  }
+  const store = new Store(repository.gitDir);
+  const { id } = identityOf(call);
+  const session = readSession(store, id);
+  if (!tool || (!session && !(before && hasContract(repository)))) return {};
+  // Some turns begin with no prompt event, as those of Codex's /goal do.
+  if (before && (!session || session.idleAt !== undefined))
+    await (await import('./turn.js')).onPrompt(repository, call);
+
+  const paths =
+    tool.kind === 'edit'
+      ? tool.paths.map((path) => pathFrom(repository.root, resolve(folders[0] ?? '.', path)))
+      : undefined;
+  const answer = await answerTool(repository, store, call, paths ?? []);
+  if (!answer.refuse) logActivity(store, id, { at: Date.now(), ended: !before, paths });
+  return answer;
+}
+
+async function answerTool(repository: Repository, store: Store, call: HookCall, paths: string[]): Promise<Answer> {
+  const { tool } = call.input;
+  if (call.event === 'post-tool') {
+    const tests = paths.filter((path) => LOOKS_LIKE_TEST.test(path));
+    return tests.length > 0 ? (await import('./early-word.js')).warnOfWeakening(repository, call, tests) : {};
+  }
+  const typed = tool?.kind === 'shell' ? PERSONS_COMMAND.exec(tool.command)?.[1] : undefined;
+  if (typed)
+    return {
+      refuse: true,
+      toAgent: `${SIGNATURE} Only a person may run donewhen ${typed}. Say what you need in your final message.`,
+    };
+  const limited = paths.length > 0 && (await mayBeLimited(repository, store, identityOf(call).id, paths));
+  return limited ? (await import('./early-word.js')).denyLimitedEdit(repository, call, paths) : {};
+}

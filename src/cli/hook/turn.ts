@@ -1,0 +1,84 @@
+import { recordApprovals } from '../../gate/approvals.js';
+import { findingsApprovedBy, mayHoldApproval } from '../../gate/chat-approval.js';
+import { hasContract } from '../../gate/gated-repository.js';
+import { lastReport, readSession, recordOf, type Session, writeSession } from '../../gate/session.js';
+import { beginSession } from '../../gate/session-start.js';
+import { recordResponse } from '../../gate/stop-state.js';
+import { beginTurn, endSession } from '../../gate/turn.js';
+import { withWorkspace } from '../../gate/workspace.js';
+import { type Answer, SIGNATURE } from '../../harnesses/harness.js';
+import type { Git } from '../../repo/git.js';
+import type { Repository } from '../../repo/repository.js';
+import { listSome } from '../../system/text.js';
+import { type HookCall, identityOf } from './call.js';
+
+/** The session's record, begun now if there is none and a contract applies. */
+export function openSession(git: Git, call: HookCall): { session: Session; isNew: boolean } | undefined {
+  const identity = identityOf(call);
+  const known = readSession(git.store, identity.id);
+  if (known) return { session: known, isNew: false };
+  return hasContract(git.repository)
+    ? { session: beginSession(git, identity, call.input.continues), isNew: true }
+    : undefined;
+}
+
+async function brief(git: Git, session: Session, call: HookCall): Promise<Answer> {
+  return (await import('./early-word.js')).briefAgent(git, session, call.harness);
+}
+
+export function onStart(repository: Repository, call: HookCall): Promise<Answer> {
+  return withWorkspace(repository, (git) => {
+    const opened = openSession(git, call);
+    if (!opened) return {};
+    // Cursor does not wait for this hook, so the first prompt may have overtaken it.
+    if (!git.store.has(recordOf('sessions', opened.session.id))) writeSession(git.store, opened.session);
+    return brief(git, opened.session, call);
+  });
+}
+
+function approveFromChat(git: Git, session: Session, prompt: string): Answer | undefined {
+  const open = mayHoldApproval(prompt) ? (lastReport(git.store, session)?.findings ?? []) : [];
+  const approved = findingsApprovedBy(prompt, open);
+  if (approved.length === 0) return undefined;
+  recordApprovals(git, approved);
+  const ids = listSome(
+    approved.map(({ id }) => id),
+    10,
+  );
+  return {
+    toAgent: `${SIGNATURE} The person accepted ${ids}. Keep those edits as they are.`,
+    toPerson: `donewhen: approved ${ids}.`,
+  };
+}
+
+export function onPrompt(repository: Repository, call: HookCall): Promise<Answer> {
+  return withWorkspace(repository, (git) => {
+    const opened = openSession(git, call);
+    if (!opened) return {};
+    const { session, isNew } = opened;
+    const { prompt = '', automatic, repeats } = call.input;
+    const start = repeats ? prompt.slice(0, 200) : undefined;
+    if (repeats && session.idleAt === undefined && start === session.prompt) return {};
+    // Several clients pass a send-back through the prompt hook as if the person had typed it.
+    const byPerson = !automatic && !prompt.slice(0, 200).includes(SIGNATURE);
+    const current = { ...beginTurn(git, session, byPerson), prompt: start };
+    writeSession(git.store, current);
+    return (byPerson && approveFromChat(git, session, prompt)) || (isNew ? brief(git, current, call) : {});
+  });
+}
+
+export function onResponse(repository: Repository, call: HookCall): Promise<Answer> {
+  return withWorkspace(repository, async (git) => {
+    const { id } = identityOf(call);
+    if (git.store.has(recordOf('sessions', id))) recordResponse(git, id, (await call.input.finalMessage?.(0)) ?? '');
+    return {};
+  });
+}
+
+export function onEnd(repository: Repository, call: HookCall): Promise<Answer> {
+  return withWorkspace(repository, (git) => {
+    const session = readSession(git.store, identityOf(call).id);
+    if (session && session.idleAt === undefined) writeSession(git.store, endSession(git, session));
+    return {};
+  });
+}

@@ -1,0 +1,13 @@
+// Hooks run at every turn, so they skip the argument parser and all that the other commands load.
+const args = process.argv.slice(1);
+// Under `node -e "require('donewhen/cli')" …` there is no script path before the arguments.
+if (!process.execArgv.includes('-e')) args.shift();
+
+const isHook = args[0] === 'hook' && args.length > 1 && !args.some((arg) => arg === '--help' || arg === '-h');
+const finished = isHook
+  ? import('./hook/run.js').then(({ runHook }) => runHook(args.slice(1)))
+  : import('./program.js').then(({ runProgram }) => runProgram(args));
+
+void finished.then((code) => {
+  process.exitCode = code;
+});

@@ -1,0 +1,100 @@
+// Tells an agent's edits from other people's while it has control, by its tool calls and the files' times.
+import type { RawPath } from '../repo/disk.js';
+import { diskPath, readablePath, statOf } from '../repo/disk.js';
+import type { Git } from '../repo/git.js';
+import { revertPaths } from '../repo/transplant.js';
+import { type Activity, lastActiveAt, readActivity } from './activity.js';
+import { readSessions, type Session } from './session.js';
+
+/** An agent that has been silent for this long in the middle of a turn is taken to be gone. */
+const PRESENCE_MS = 15 * 60_000;
+/** How long a command whose end was never reported may have gone on. */
+const LONGEST_COMMAND_MS = 10 * 60_000;
+/** Nobody interrupts an agent, edits a file and saves it faster than this. */
+const REACTION_MS = 5000;
+/** File times are coarser than the clock. */
+const CLOCK_SLACK_MS = 50;
+
+export function isAtWork(git: Git, { id, idleAt, updatedAt, succeeded }: Session): boolean {
+  return (
+    idleAt === undefined && !succeeded && Date.now() - Math.max(updatedAt, lastActiveAt(git.store, id)) < PRESENCE_MS
+  );
+}
+
+const pathsOf = (activity: Activity[]): Set<string> => new Set(activity.flatMap(({ paths }) => paths ?? []));
+const changedAt = (git: Git, path: RawPath): number | undefined => statOf(diskPath(git.repository.root, path))?.ctimeMs;
+
+/** The times during which commands ran. */
+function commandSpans(activity: Activity[], turnBeganAt: number): [from: number, to: number][] {
+  const open: number[] = [];
+  const spans: [number, number][] = [];
+  for (const { at, ended } of activity.filter(({ paths }) => !paths)) {
+    if (ended) spans.push([open.pop() ?? spans.at(-1)?.[1] ?? turnBeganAt, at]);
+    else open.push(at);
+  }
+  return [...spans, ...open.map((at): [number, number] => [at, at + LONGEST_COMMAND_MS])];
+}
+
+/** For a turn that was interrupted: the tree without what was saved well after the agent's last sign of life. */
+export function treeAtInterrupt(git: Git, session: Session, tree: string): string {
+  const { at, tree: start } = session.turn;
+  const activity = readActivity(git.store, session.id, at);
+  if (!activity || session.background.length > 0) return tree;
+  const signs = [
+    session.updatedAt,
+    ...activity.map((call) => call.at),
+    ...commandSpans(activity, at).map(([, to]) => to),
+  ];
+  const lastSign = signs.reduce((one, other) => Math.max(one, other));
+  const own = pathsOf(activity);
+  return revertPaths(
+    git,
+    tree,
+    start,
+    (path) => !own.has(readablePath(path)) && (changedAt(git, path) ?? 0) > lastSign + REACTION_MS,
+  );
+}
+
+/** What other agents have been doing in the worktree during a session's turn. */
+export interface Company {
+  /** The tree without their edits. */
+  ownTree: string;
+  ownPaths: string[];
+  theirPaths: string[];
+}
+
+/** Undefined when the agent had the worktree to itself, as far as the hooks can tell. */
+export function companyOf(git: Git, session: Session, tree: string): Company | undefined {
+  const { at, tree: start } = session.turn;
+  const others = readSessions(git.store).flatMap((other) => {
+    const since = isAtWork(git, other) ? Math.min(at, other.turn.at) : at;
+    const calls =
+      other.id === session.id || lastActiveAt(git.store, other.id) < since - CLOCK_SLACK_MS
+        ? []
+        : (readActivity(git.store, other.id, since) ?? []);
+    return calls.length > 0 ? [{ calls, harness: other.harness }] : [];
+  });
+  // Tool hooks that fire for another session of the same client would have fired for this one.
+  const activity =
+    readActivity(git.store, session.id, at) ??
+    (others.some(({ harness }) => harness === session.harness) ? [] : undefined);
+  if (others.length === 0 || !activity) return undefined;
+
+  const edited = pathsOf(activity);
+  const theirs = pathsOf(others.flatMap(({ calls }) => calls));
+  const spans = commandSpans(activity, at);
+  const isOwn = (path: RawPath): boolean => {
+    if (edited.has(readablePath(path)) || theirs.has(readablePath(path))) return edited.has(readablePath(path));
+    const time = changedAt(git, path);
+    return spans.some(
+      ([from, to]) => time === undefined || (time >= from - CLOCK_SLACK_MS && time <= to + CLOCK_SLACK_MS),
+    );
+  };
+  const ownPaths = new Set(edited);
+  const ownTree = revertPaths(git, tree, start, (path) => {
+    const own = isOwn(path);
+    (own ? ownPaths : theirs).add(readablePath(path));
+    return !own;
+  });
+  return { ownTree, ownPaths: [...ownPaths], theirPaths: [...theirs].filter((path) => !ownPaths.has(path)) };
+}

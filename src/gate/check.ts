@@ -1,0 +1,105 @@
+import { resolve } from 'node:path';
+import type { Progress } from '../checks/scheduler.js';
+import { requireRepository } from '../repo/repository.js';
+import { resolveRevision } from '../repo/revisions.js';
+import { withLock } from '../state/lock.js';
+import { DonewhenError } from '../system/errors.js';
+import { pathFrom } from '../system/paths.js';
+import { isInsideCheck } from '../system/recursion.js';
+import { baseOfCommit } from './base.js';
+import { evaluate } from './evaluate.js';
+import { readPin } from './pin.js';
+import type { Report } from './report.js';
+import { recordOf, writeSession } from './session.js';
+import { withWorkspace } from './workspace.js';
+import { callingSession, observeWorktree } from './worktree-base.js';
+
+export interface ContractOptions {
+  /** Any folder in the repository. Relative paths start here. Default: the process's own. */
+  cwd?: string;
+  /** A contract to use in place of `done.yaml`. */
+  config?: string;
+  /** A task contract, YAML or a Markdown plan, that adds to the standing one. */
+  task?: string;
+}
+
+interface CommonOptions extends ContractOptions {
+  /** The revision to compare with. */
+  base?: string;
+  /** Finding ids to accept, for this run alone. */
+  approve?: readonly string[];
+}
+
+export interface CheckOptions extends CommonOptions {
+  /** Run only the checks with these ids. The others are unverified. */
+  checks?: readonly string[];
+  /** Ends the running checks with all that they started. They and the rest are unverified. */
+  signal?: AbortSignal;
+  onProgress?(event: Progress): void;
+  /** Another run in this worktree has to finish first. */
+  onWait?(): void;
+}
+
+export interface ScanOptions extends CommonOptions {
+  /** Scan this commit, from git's objects alone, in place of the working tree. */
+  commit?: string;
+}
+
+export function contractPaths(
+  root: string,
+  { cwd = '.', config, task }: ContractOptions,
+): { config?: string; task?: string } {
+  const locate = (file?: string): string | undefined => file && pathFrom(root, resolve(cwd, file));
+  return { config: locate(config), task: locate(task) };
+}
+
+/** The verdict on the working tree. Every check runs for real. */
+export async function check(options: CheckOptions = {}): Promise<Report> {
+  const repository = requireRepository(resolve(options.cwd ?? '.'));
+  if (isInsideCheck(repository.root)) {
+    throw new DonewhenError(
+      'a check of this repository calls donewhen check, which would never end. Use donewhen scan there.',
+    );
+  }
+  return withWorkspace(repository, (git) =>
+    withLock(git.store, options, async () => {
+      const pin = readPin(git.store);
+      const session = callingSession(git);
+      const { report } = await evaluate(git, {
+        ...observeWorktree(git, { option: options.base, pin, session }),
+        contracts: { ...contractPaths(repository.root, options), pin },
+        approve: options.approve,
+        checks: options.checks?.length ? options.checks : 'all',
+        passes: session && { record: recordOf('passes', session.id), reuse: false },
+        signal: options.signal,
+        onProgress: options.onProgress,
+      });
+      // Something outside the tree has changed, an install for instance. The hook finds out for itself what.
+      const differs = session?.last && session.last.verdict !== report.verdict && !options.checks?.length;
+      if (differs && git.store.writable) writeSession(git.store, { ...session, stale: true });
+      return report;
+    }),
+  );
+}
+
+/** The guards alone. Needs no contract and runs no project code. */
+export async function scan(options: ScanOptions = {}): Promise<Report> {
+  const repository = requireRepository(resolve(options.cwd ?? '.'));
+  return withWorkspace(repository, async (git) => {
+    const shared = { approve: options.approve, checks: 'none' } as const;
+    const paths = contractPaths(repository.root, options);
+    if (options.commit === undefined) {
+      const pin = readPin(git.store);
+      const worktree = observeWorktree(git, { option: options.base, pin, session: callingSession(git) });
+      return (await evaluate(git, { ...shared, ...worktree, contracts: { ...paths, pin } })).report;
+    }
+    const head = resolveRevision(git, options.commit, 'commit');
+    const tree = head && resolveRevision(git, head, 'tree');
+    if (!head || !tree)
+      throw new DonewhenError(`--commit names "${options.commit}", which is no commit in this repository.`);
+    const base = baseOfCommit(git, head, options.base);
+    return (
+      await evaluate(git, { ...shared, base, snapshot: { tree, head }, contracts: { ...paths, committed: true } })
+    ).report;
+  });
+}

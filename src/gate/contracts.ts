@@ -1,0 +1,171 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { findWeakenings, type Weakening } from '../contract/compare.js';
+import { mergeContracts } from '../contract/merge.js';
+import {
+  type Contract,
+  emptyContract,
+  type ReadOptions,
+  STANDING_CONTRACT,
+  WEAKENING_RULE,
+} from '../contract/model.js';
+import { parseContract, readContractText } from '../contract/read.js';
+import { RULE_LEVELS } from '../guards/catalogue.js';
+import type { Finding } from '../guards/rule.js';
+import { toFindings } from '../guards/run.js';
+import type { Change } from '../repo/change.js';
+import { DonewhenError } from '../system/errors.js';
+import { linkTarget, textAtBase } from './contract-file.js';
+import type { Pin } from './pin.js';
+
+/** Paths are as `pathFrom` gives them. */
+export interface ContractRequest {
+  root: string;
+  config?: string;
+  task?: string;
+  pin?: Pick<Pin, 'path' | 'text'>;
+  /** What the contracts are held against. Without it, each is taken as it stands. */
+  change?: Change;
+  /** Read the contracts from the snapshot, not from disk. */
+  committed?: boolean;
+  /** A broken contract gives way to the base's, with a finding, and is no error. */
+  forgiving?: boolean;
+  approved?: ReadonlySet<string>;
+}
+
+export interface LoadedContracts {
+  /** The checks and criteria as they are written now. */
+  current: Contract;
+  /** What the guards enforce: the base's demands, and any added since. */
+  policy: Contract;
+  /** Empty if there is no contract. */
+  paths: string[];
+  findings: Finding[];
+  notes: string[];
+}
+
+type Loaded = Omit<LoadedContracts, 'paths'> & { path: string };
+
+function attempt<T>(work: () => T): T | DonewhenError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof DonewhenError) return error;
+    throw error;
+  }
+}
+
+function weakeningFindings(
+  path: string,
+  weakenings: Weakening[],
+  level: Finding['level'],
+  request: ContractRequest,
+): Finding[] {
+  const sightings = weakenings.map(({ what, ...shown }) => ({
+    ...shown,
+    path,
+    message: `${what}. Only a person may ask less of the work: put it back as it was.`,
+    identity: `${what}\n${shown.after ?? shown.before}`,
+  }));
+  return toFindings(WEAKENING_RULE, sightings, () => level).map((finding) => ({
+    ...finding,
+    approved: request.approved?.has(finding.id) ?? false,
+  }));
+}
+
+function currentText({ root, change, committed }: ContractRequest, path: string): string | undefined {
+  const inCommit = committed && !path.startsWith('/') ? change?.after.read([path]).get(path) : undefined;
+  return (
+    inCommit ?? (committed && path === STANDING_CONTRACT ? undefined : readContractText(resolve(root, path), path))
+  );
+}
+
+/** One file, held against its earlier self. Undefined if there neither is nor was one. */
+function loadFile(request: ContractRequest, options: ReadOptions, pinned?: string): Loaded | undefined {
+  const { file: path } = options;
+  const text = attempt(() => currentText(request, path));
+  const readable = typeof text === 'string' ? text : undefined;
+  const now =
+    readable === undefined ? (text as DonewhenError | undefined) : attempt(() => parseContract(readable, options));
+  const earlierText =
+    pinned ??
+    (request.change ? textAtBase(request.change, [path, linkTarget(request.root, path)], readable) : readable);
+  const parsed =
+    earlierText === undefined || earlierText === readable
+      ? undefined
+      : attempt(() => parseContract(earlierText, options));
+  const earlier = parsed instanceof DonewhenError ? undefined : parsed;
+  const notes = parsed instanceof DonewhenError ? [`The base's ${path} cannot be read, so the current one rules.`] : [];
+
+  if (now instanceof DonewhenError && !(request.forgiving && earlier)) throw now;
+  const valid = now instanceof DonewhenError ? undefined : now;
+  if (!earlier) return valid && { path, current: valid, policy: valid, findings: [], notes };
+
+  const loss: Weakening =
+    now instanceof DonewhenError
+      ? { what: 'The contract was broken', after: now.message, line: now.problems[0]?.line }
+      : { what: 'The contract was deleted' };
+  // A task file that is not pinned may simply have been reused for the next task.
+  const reused = path === request.task && pinned === undefined && valid && valid.goal !== earlier.goal;
+  const findings = weakeningFindings(
+    path,
+    valid ? findWeakenings(earlier, valid, RULE_LEVELS) : [loss],
+    reused ? 'review' : 'block',
+    request,
+  );
+  const accepted = reused || findings.every((finding) => finding.approved);
+  if (accepted && !now) return undefined;
+  const current = valid ?? earlier;
+  const policy = accepted ? current : { ...mergeContracts(earlier, current, RULE_LEVELS), checks: earlier.checks };
+  return { path, current, policy, findings, notes };
+}
+
+function ignoredSettings(file: Loaded, merged: Contract): string[] {
+  return Object.entries(file.policy.guards).flatMap(([rule, setting]) => {
+    if (rule === WEAKENING_RULE)
+      return setting === 'block' ? [] : [`${file.path} sets ${rule}, which no contract can lower.`];
+    return merged.guards[rule] === setting || RULE_LEVELS[rule] === setting
+      ? []
+      : [`${file.path} cannot lower ${rule}: a task only adds to the standing contract.`];
+  });
+}
+
+/** The standing contract, the pinned task and the named task, as one. */
+export function loadContracts(request: ContractRequest): LoadedContracts {
+  const { config, task, pin } = request;
+  const files: Loaded[] = [];
+  for (const path of new Set([config ?? STANDING_CONTRACT, pin?.path ?? [], task ?? []].flat())) {
+    const inheritedChecks = files.flatMap(({ current, policy }) =>
+      [...current.checks, ...policy.checks].map(({ id }) => id),
+    );
+    const file = loadFile(
+      request,
+      { file: path, rules: RULE_LEVELS, inheritedChecks },
+      path === pin?.path ? pin.text : undefined,
+    );
+    if (file) files.push(file);
+    else if (path === config || path === task) throw new DonewhenError([{ file: path, message: 'no such file.' }]);
+  }
+  const merge = (side: 'current' | 'policy'): Contract => {
+    const [first = emptyContract(), ...rest] = files.map((file) => file[side]);
+    return rest.reduce((merged, next) => mergeContracts(merged, next, RULE_LEVELS), first);
+  };
+  const policy = merge('policy');
+  return {
+    current: merge('current'),
+    policy,
+    paths: files.map((file) => file.path),
+    findings: files.flatMap((file) => file.findings),
+    notes: files.flatMap((file) => [...file.notes, ...ignoredSettings(file, policy)]),
+  };
+}
+
+export function missingContract(root: string): DonewhenError {
+  const present = (names: string[]): string | undefined => names.find((name) => existsSync(join(root, name)));
+  const misnamed = present(['done.yml', '.done.yaml', 'Done.yaml', 'DONE.yaml', 'done.YAML']);
+  const plan = present(['PLAN.md']);
+  const advice = misnamed
+    ? `Rename ${misnamed} to it.`
+    : `Run donewhen init to write one${plan ? `, or name a task: donewhen check ${plan}` : ''}.`;
+  return new DonewhenError(`there is no ${STANDING_CONTRACT} in ${root}. ${advice}`);
+}

@@ -1,0 +1,57 @@
+import type { Finding } from '../guards/rule.js';
+import { CODE_RULES } from '../guards/rules/code/index.js';
+import { type GuardResult, runGuards } from '../guards/run.js';
+import { HARNESSES } from '../harnesses/index.js';
+import type { Change } from '../repo/change.js';
+import { diffTrees, openChange } from '../repo/diff.js';
+import type { Git } from '../repo/git.js';
+import type { LoadedContracts } from './contracts.js';
+
+export interface Trees {
+  base: string;
+  snapshot: string;
+  /** The tree at the latest prompt. */
+  turnStart?: string;
+}
+
+/** What was done in this turn to tests that an earlier turn wrote, which the base knows nothing of. */
+async function turnFindings(
+  git: Git,
+  { base, snapshot, turnStart = base }: Trees,
+  contracts: LoadedContracts,
+  known: Finding[],
+): Promise<Finding[]> {
+  const earlier = new Set(diffTrees(git, base, turnStart).map((file) => file.path));
+  const change = earlier.size > 0 ? openChange(git, turnStart, snapshot) : undefined;
+  if (!change?.files.some((file) => earlier.has(file.path))) return [];
+  const { findings } = await runGuards(
+    { change, policy: contracts.policy, contractPaths: contracts.paths },
+    CODE_RULES,
+  );
+  const seen = new Set(known.flatMap(({ id, path, line }) => [id, `${path}:${line}`]));
+  return findings.filter(({ id, path, line }) => earlier.has(path) && !seen.has(id) && !seen.has(`${path}:${line}`));
+}
+
+/** The files that `init` has just written to. No task would think to list them. */
+function installedFiles(change: Change): string[] {
+  const known = new Set(HARNESSES.flatMap(({ hooks, instructionFile }) => [hooks.file, instructionFile]));
+  const files = change.files.filter(({ path }) => known.has(path));
+  const texts = change.texts(files);
+  const gainedMention = (_: unknown, index: number): boolean =>
+    Boolean(texts[index]?.after?.includes('donewhen') && !texts[index]?.before?.includes('donewhen'));
+  return files.filter(gainedMention).map(({ path }) => path);
+}
+
+export async function collectFindings(
+  git: Git,
+  change: Change,
+  trees: Trees,
+  contracts: LoadedContracts,
+): Promise<GuardResult> {
+  const contractPaths = [...contracts.paths, ...installedFiles(change)];
+  const { findings, notes } = await runGuards({ change, policy: contracts.policy, contractPaths });
+  return {
+    findings: [...contracts.findings, ...findings, ...(await turnFindings(git, trees, contracts, findings))],
+    notes,
+  };
+}

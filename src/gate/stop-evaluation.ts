@@ -1,0 +1,54 @@
+import { DEFAULT_SEND_BACKS } from '../contract/merge.js';
+import type { Git } from '../repo/git.js';
+import type { Snapshot } from '../repo/snapshot.js';
+import { withLock } from '../state/lock.js';
+import { formatDuration } from '../system/duration.js';
+import { interruptible } from '../system/interrupt.js';
+import { atBaseline } from './base.js';
+import { evaluate } from './evaluate.js';
+import { writePin } from './pin.js';
+import { blockingFindings, type Report } from './report.js';
+import { recordOf, type Session } from './session.js';
+import { planStop } from './stop-decision.js';
+import type { StopState } from './stop-state.js';
+
+/** A client that reaches its own time-out lets the agent stop and says nothing, so ours comes first. */
+export function withStopLock<T>(
+  git: Git,
+  { calledAt, deadline }: { calledAt: number; deadline: number },
+  work: (waited: boolean, signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  return interruptible(async (controller) => {
+    const reason = `not finished within the hook's ${formatDuration(deadline - calledAt)}; run donewhen check`;
+    const timer = setTimeout(() => controller.abort(reason), deadline - Date.now());
+    const { signal } = controller;
+    return withLock(git.store, { signal }, (waited) => work(waited, signal)).finally(() => clearTimeout(timer));
+  });
+}
+
+export async function evaluateStop(
+  git: Git,
+  { session, snapshot, pin, facts }: StopState,
+  signal: AbortSignal,
+): Promise<{ report: Report; snapshot: Snapshot; session: Session }> {
+  const evaluated = await evaluate(git, {
+    base: atBaseline(session.baseline, session.reason),
+    snapshot,
+    turnStart: session.turnStart,
+    contracts: { pin, forgiving: true },
+    checks: planStop(facts) === 'guards' ? [] : 'all',
+    passes: { record: recordOf('passes', session.id), reuse: true },
+    signal,
+  });
+  const { report, policy } = evaluated;
+  git.store.write(recordOf('reports', session.id), report);
+  if (pin && !pin.evaluated) writePin(git.store, { ...pin, evaluated: true });
+  const last = {
+    verdict: report.verdict,
+    blocking: blockingFindings(report).map(({ id }) => id),
+    maxSendBacks: policy.hook.maxSendBacks ?? DEFAULT_SEND_BACKS,
+  };
+  // A run that was cut off by a signal, not by the deadline, has settled nothing.
+  const stale = signal.aborted && typeof signal.reason !== 'string';
+  return { report, snapshot: evaluated.snapshot, session: { ...session, last, settled: report.snapshot, stale } };
+}

@@ -1,0 +1,29 @@
+import type { Git } from '../repo/git.js';
+import { takeSnapshot } from '../repo/snapshot.js';
+import { trimActivity } from './activity.js';
+import { absorbPersonsEdits, refreshPin, releasePin } from './handover.js';
+import { freshRequest, hasLooseEnds, type Session } from './session.js';
+
+/** Control passes to the agent. Only a person's own prompt starts a new request, with a new budget. */
+export function beginTurn(git: Git, session: Session, byPerson: boolean): Session {
+  if (!byPerson && session.idleAt === undefined) return session;
+  const snapshot = takeSnapshot(git, session.baseline.tree);
+  refreshPin(git, snapshot, 'agent');
+  const current = byPerson ? absorbPersonsEdits(git, session, snapshot) : session;
+  trimActivity(git.store, session.id);
+  return {
+    ...current,
+    turnStart: byPerson && !hasLooseEnds(current) ? snapshot.tree : current.turnStart,
+    request: byPerson ? freshRequest() : current.request,
+    turn: { at: Date.now(), tree: snapshot.tree },
+    servers: byPerson ? current.background : current.servers,
+    idleAt: undefined,
+  };
+}
+
+/** The client is closing. Whatever the agent left is recorded, so that later edits are known to be the person's. */
+export function endSession(git: Git, session: Session): Session {
+  const snapshot = takeSnapshot(git, session.baseline.tree);
+  releasePin(git, session.id, snapshot);
+  return absorbPersonsEdits(git, session, snapshot);
+}

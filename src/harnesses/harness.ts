@@ -1,0 +1,142 @@
+/** Every message to an agent starts so, which lets the prompt hook tell an echo of one from a person's words. */
+export const SIGNATURE = '[donewhen]';
+
+export const HOOK_EVENTS = ['start', 'prompt', 'pre-tool', 'post-tool', 'response', 'config', 'stop', 'end'] as const;
+export type HookEvent = (typeof HOOK_EVENTS)[number];
+
+/** Recognises a hook command of ours, however the program is named in it. Group 1 is the event. */
+export const OUR_COMMAND = /donewhen.*\bhook +[a-z]+ +([a-z-]+)/;
+
+/** A call that may write files. Calls that only read are of no interest. */
+export type ToolCall =
+  | { kind: 'edit'; paths: string[] }
+  /** A command, or any other tool whose writes cannot be told in advance. */
+  | { kind: 'shell'; command: string }
+  /** The tool with which an agent declares its work complete. */
+  | { kind: 'finish'; message: string };
+
+export interface BackgroundTask {
+  id: string;
+  /** A shell command, which unlike a subagent may be a server that never ends. */
+  shell: boolean;
+}
+
+/** A hook's payload, in the same terms for every agent. */
+export interface HookInput {
+  sessionId?: string;
+  /** Where the agent works. An editor's workspace may have several. */
+  folders: string[];
+  /** The session carries on from one that has ended. */
+  continues?: boolean;
+  prompt?: string;
+  /** A subagent's event, or a prompt that the client wrote. */
+  automatic?: boolean;
+  /** The client reports the same prompt before each call to the model. */
+  repeats?: boolean;
+  tool?: ToolCall;
+  /** What the agent said last, after a time. Asked only when a verdict is needed, as it may take a wait for the transcript. */
+  finalMessage?: (after: number) => string | undefined | Promise<string | undefined>;
+  /** The final message begins with all the earlier ones of the request. */
+  cumulative?: boolean;
+  planning?: () => boolean;
+  /** The turn was cut short by the person or by an error. */
+  aborted?: boolean;
+  background?: BackgroundTask[];
+  /** The client will give control back to the person whatever the answer. */
+  lastWord?: boolean;
+  /** The settings file that changed. */
+  file?: string;
+}
+
+/** What donewhen has to say to a hook. With `refuse`, the stop or the tool call does not go ahead. */
+export interface Answer {
+  refuse?: boolean;
+  toAgent?: string;
+  toPerson?: string;
+}
+
+export interface Reply {
+  json?: object;
+  stderr?: string;
+  exitCode?: number;
+}
+
+export type Payload = Record<string, unknown>;
+
+/** One of the client's events, and the event of ours that it calls. */
+export interface Binding {
+  event: HookEvent;
+  native: string;
+  matcher?: string;
+  /** The command must exit 0 even where donewhen is not installed, or some client would refuse to go on. */
+  harmless?: boolean;
+  /** A tool event that may run the checks. */
+  mayStop?: boolean;
+}
+
+export interface HookEntry extends Binding {
+  command: string;
+  timeoutSeconds: number;
+}
+
+/** Where hooks are declared. A file is named from the repository root, or from `~/` for a user-wide one. */
+export type HookFile =
+  | {
+      format: 'json';
+      file: string;
+      /** A personal file that the client also loads when it is started in a subfolder. */
+      localFile?: string;
+      /** The key that holds the events. */
+      under: string;
+      /** What the file must also hold. */
+      requires?: Record<string, unknown>;
+      entry(entry: HookEntry): object;
+      /** An entry's time-out in seconds, or the client's default. */
+      timeoutOf(handler: Payload): number;
+    }
+  | { format: 'toml'; file: string }
+  /** A file that is all ours. */
+  | { format: 'module'; file: string; source(launcher: string): string };
+
+/** A settings file as data: JSON or TOML, named like a hook file. Empty if missing or unreadable. */
+export type SettingsReader = (file: string) => Payload;
+
+/** Something that keeps a client from running hooks, without a word. */
+export interface Obstacle {
+  problem: string;
+  fix: string;
+  /** It applies only to some ways of starting the client. */
+  sometimes?: boolean;
+}
+
+export interface Headless {
+  start(prompt: string): string[];
+  /** Continues the latest session in this folder. */
+  resume(prompt: string): string[];
+}
+
+export interface Harness {
+  id: string;
+  name: string;
+  /** Files and folders that show it is in use, named like a hook file. */
+  signs: string[];
+  /** Variables that are set in the agent's own shell. */
+  shellVariables: string[];
+  /** The one that holds the session's id. */
+  sessionVariable?: string;
+  /** Its sandbox keeps `donewhen check` from recording a pass. */
+  sandboxed?: boolean;
+  instructionFile: string;
+  hooks: HookFile;
+  bindings: Binding[];
+  /** What a person has to do before the hooks run. */
+  afterInstall?: string;
+  /** Recognises this client behind a hook that was installed for Claude Code. */
+  callsClaudeHooks?(payload: Payload): boolean;
+  read(payload: Payload, event: HookEvent): HookInput;
+  reply(answer: Answer, event: HookEvent, payload: Payload): Reply;
+  /** A stop payload like the client's own, for `doctor`. */
+  sampleStop(folder: string, sessionId: string): Payload;
+  obstacles(read: SettingsReader, project: { root: string; mainRoot: string }): Obstacle[];
+  headless: Headless;
+}

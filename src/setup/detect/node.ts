@@ -1,0 +1,87 @@
+import { parse } from 'jsonc-parser';
+import type { DetectedCheck, Project } from './project.js';
+
+interface Manifest {
+  packageManager?: string;
+  scripts?: Record<string, string>;
+  dependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+}
+
+/** The scripts that may do each job, the likeliest first. */
+const SCRIPTS: Record<DetectedCheck['id'], string[]> = {
+  build: ['build'],
+  types: ['typecheck', 'type-check', 'check-types', 'check:types', 'types', 'test:types', 'lint:types', 'tsc'],
+  lint: ['lint:check', 'check:lint', 'lint', 'lint:ci'],
+  tests: ['test', 'test:run', 'test:ci', 'test:once', 'test:unit'],
+};
+
+/** Flags that rewrite files or wait for changes. */
+const UNWANTED =
+  / (?:--(?:fix|write|apply(?:-unsafe)?|unsafe|watch(?:All)?|update(?:Snapshot)?)(?:=true)?|(?<=\b(?:tsc|mocha|vitest|jest|ava|prettier)\b[^&|;]*)-[uw]|(?<=vitest )(?:watch|dev))(?= |$)/g;
+const SCRIPT_CALL =
+  /\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:-]+)|\b(?:npm:|(?<=\b(?:run-[sp]|npm-run-all)\b[^&|;]* ))([\w:*-]+)/g;
+
+function managerOf(project: Project, { packageManager }: Manifest): string {
+  const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(packageManager))?.[1];
+  if (declared) return declared;
+  if (project.has('pnpm-lock.yaml', 'pnpm-workspace.yaml')) return 'pnpm';
+  if (project.has('bun.lock', 'bun.lockb')) return 'bun';
+  return project.has('yarn.lock') ? 'yarn' : 'npm';
+}
+
+/** A script's text with that of every script that it leads to. */
+function reach(scripts: Map<string, string>, name: string): string {
+  const names = new Set([name]);
+  for (const reached of names) {
+    const called = [...(scripts.get(reached) ?? '').matchAll(SCRIPT_CALL)].map((call) => call[1] ?? call[2] ?? '');
+    for (const other of scripts.keys()) {
+      const isCalled = called.some(
+        (call) => call === other || (call.endsWith('*') && other.startsWith(call.replace(/\*+$/, ''))),
+      );
+      if (isCalled || other === `pre${reached}` || other === `post${reached}`) names.add(other);
+    }
+  }
+  return [...names].map((reached) => scripts.get(reached)).join(' ; ');
+}
+
+export function detectNode(project: Project): DetectedCheck[] {
+  if (!project.has('package.json')) return [];
+  const manifest: Manifest = parse(project.read('package.json')) ?? {};
+  const manager = managerOf(project, manifest);
+  const scripts = new Map(
+    Object.entries(manifest.scripts ?? {}).filter(
+      ([, text]) => typeof text === 'string' && !/no test specified/.test(text),
+    ),
+  );
+  const tamed = (text = ''): string => text.replaceAll(UNWANTED, '');
+
+  const fromScripts = (id: DetectedCheck['id']): DetectedCheck[] => {
+    const present = SCRIPTS[id].filter((name) => scripts.has(name));
+    const safe = present.find((name) => tamed(reach(scripts, name)) === reach(scripts, name));
+    const name = safe ?? present.find((other) => reach(scripts, other) === scripts.get(other));
+    if (!name) return [];
+    const call = name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`;
+    const readsProse =
+      id === 'build' || /prettier|markdown|remark|cspell|dprint|oxfmt|doctest|\bmdx?\b/.test(reach(scripts, name));
+    return [{ id, run: safe ? call : tamed(scripts.get(name)), readsProse }];
+  };
+  const [build, types, lint, tests] = [
+    fromScripts('build'),
+    fromScripts('types'),
+    fromScripts('lint'),
+    fromScripts('tests'),
+  ];
+
+  const compiles = /\btsc\b/.test(['build', 'test', 'lint'].map((name) => reach(scripts, name)).join(' '));
+  const hasTypeScript =
+    project.has('tsconfig.json') && 'typescript' in { ...manifest.dependencies, ...manifest.devDependencies };
+  // A file that only lists references would check nothing.
+  if (types.length === 0 && !compiles && hasTypeScript && !project.read('tsconfig.json').includes('"references"')) {
+    types.push({ id: 'types', run: manager === 'yarn' ? 'yarn tsc --noEmit' : 'tsc --noEmit' });
+  }
+  if (tests.length === 0 && manager === 'bun' && project.paths.some((path) => /[._](test|spec)\.[jt]sx?$/.test(path))) {
+    tests.push({ id: 'tests', run: 'bun test' });
+  }
+  return [...build, ...types, ...lint, ...tests];
+}

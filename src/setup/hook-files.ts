@@ -1,0 +1,132 @@
+import { getNodeValue } from 'jsonc-parser';
+import { parse as parseToml, stringify as stringifyToml, TomlError } from 'smol-toml';
+import { type Harness, type HookEntry, type HookFile, OUR_COMMAND, type Payload } from '../harnesses/harness.js';
+import { objectAt, objectsAt, textAt } from '../harnesses/payload.js';
+import { DonewhenError } from '../system/errors.js';
+import { hookCommand, type Launcher, STOP_TIMEOUT_SECONDS, timeoutFor } from './hook-command.js';
+import { JsonText } from './json-splice.js';
+import { addBlock, type Marks, removeBlock } from './marked-block.js';
+
+type JsonHooks = Extract<HookFile, { format: 'json' }>;
+
+export interface InstalledHook {
+  native: string;
+  command: string;
+  timeoutSeconds: number;
+}
+
+export const HASH_MARKS: Marks = { start: '# donewhen:start', end: '# donewhen:end' };
+const TOML_DEFAULT_TIMEOUT = 30;
+
+const isOurs = (handler: Payload): boolean => OUR_COMMAND.test(textAt(handler, 'command') ?? '');
+
+function readToml(text: string, file: string): Payload {
+  try {
+    return parseToml(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new DonewhenError([
+      {
+        file,
+        line: error.line,
+        message: `${error.message.split('\n')[0]}. Nothing was changed: mend it and try again.`,
+      },
+    ]);
+  }
+}
+
+function eventsOf(json: JsonText, { under }: JsonHooks): Payload {
+  const node = json.expect([under], 'object');
+  return node ? getNodeValue(node) : {};
+}
+
+/** Our hooks in the text of a client's hook file. */
+export function installedHooks({ hooks }: Harness, text: string, file: string): InstalledHook[] {
+  if (hooks.format === 'module') {
+    const command = /^const STOP = (".*");\r?$/m.exec(text)?.[1];
+    return command
+      ? [{ native: 'session.idle', command: JSON.parse(command), timeoutSeconds: STOP_TIMEOUT_SECONDS }]
+      : [];
+  }
+  if (hooks.format === 'toml') {
+    return objectsAt(readToml(text, file), 'hooks')
+      .filter(isOurs)
+      .map(({ event, command, timeout = TOML_DEFAULT_TIMEOUT }) => ({
+        native: String(event),
+        command: String(command),
+        timeoutSeconds: Number(timeout),
+      }));
+  }
+  const events = eventsOf(new JsonText(text, file), hooks);
+  return Object.keys(events).flatMap((native) =>
+    objectsAt(events, native)
+      .flatMap((entry) => [entry, ...objectsAt(entry, 'hooks')])
+      .filter(isOurs)
+      .map((handler) => ({ native, command: String(handler.command), timeoutSeconds: hooks.timeoutOf(handler) })),
+  );
+}
+
+/** The file's text with the hooks that it lacks. Entries that are there, ours or not, stay as they are. */
+export function withHooks(harness: Harness, launcher: Launcher, text: string | undefined, file: string): string {
+  const { hooks } = harness;
+  if (hooks.format === 'module') return text ?? hooks.source(launcher.command);
+  const present = new Set(installedHooks(harness, text ?? '', file).map(({ native }) => native));
+  const entries = harness.bindings
+    .filter(({ native }) => !present.has(native))
+    .map(
+      (binding): HookEntry => ({
+        ...binding,
+        command: hookCommand(launcher, harness, binding),
+        timeoutSeconds: timeoutFor(binding),
+      }),
+    );
+  if (entries.length === 0) return text ?? '';
+
+  if (hooks.format === 'toml') {
+    const tables = entries.map(({ native: event, matcher, command, timeoutSeconds: timeout }) => ({
+      event,
+      matcher,
+      command,
+      timeout,
+    }));
+    const result = addBlock(text, HASH_MARKS, stringifyToml({ hooks: tables }).trim());
+    // `hooks = []` earlier in the file would make the added tables an error.
+    readToml(result, file);
+    return result;
+  }
+  const json = new JsonText(text ?? '', file);
+  for (const [key, value] of Object.entries(hooks.requires ?? {})) json.ensure([key], value);
+  // At the end of each list, because Codex ties its trust in a hook to the hook's position.
+  for (const entry of entries) json.append([hooks.under, entry.native], hooks.entry(entry));
+  return json.text;
+}
+
+function removeFromJson(json: JsonText, hooks: JsonHooks): void {
+  const events = eventsOf(json, hooks);
+  for (const native of Object.keys(events)) {
+    const entries = Array.isArray(events[native]) ? events[native].map((entry) => objectAt({ entry }, 'entry')) : [];
+    const ours = entries.map(
+      (entry) => isOurs(entry) || (objectsAt(entry, 'hooks').length > 0 && objectsAt(entry, 'hooks').every(isOurs)),
+    );
+    for (const [index, entry] of [...entries.entries()].reverse()) {
+      const path = [hooks.under, native, index];
+      const shared = ours[index]
+        ? []
+        : [...objectsAt(entry, 'hooks').entries()].filter(([, handler]) => isOurs(handler));
+      for (const [inner] of shared.reverse()) json.remove([...path, 'hooks', inner]);
+      if (ours[index]) json.remove(path);
+    }
+    if (ours.length > 0) json.removeIfEmpty([hooks.under, native]);
+  }
+  json.removeIfEmpty([hooks.under]);
+}
+
+/** The file's text without our hooks. Undefined where nothing else is left of it. */
+export function withoutHooks(harness: Harness, text: string, file: string): string | undefined {
+  const { hooks } = harness;
+  if (installedHooks(harness, text, file).length === 0) return text;
+  if (hooks.format !== 'json') return hooks.format === 'toml' ? removeBlock(text, HASH_MARKS) : undefined;
+  const json = new JsonText(text, file);
+  removeFromJson(json, hooks);
+  return json.text.replaceAll(/\s/g, '') === JSON.stringify(hooks.requires ?? {}) ? undefined : json.text;
+}
