@@ -1,10 +1,11 @@
 import type { GuardContext, Sighting } from '../rule.js';
+import { groupBy } from './formats/data.js';
 import { locate } from './formats/lines.js';
 import type { PlacedWeakening, Weakening } from './weakening.js';
 
 /** Every format that a tool is configured or scripted in. Ordinary source files stop here, before anything is loaded. */
 const CANDIDATE =
-  /(\.(jsonc?|ya?ml|toml|ini|cfg|xml|dist|neon|\w\wproj|props|targets|runsettings|gradle|kts|opts|config|(ba|z)?sh)|\.config\.([\w-]+\.)?[cm]?[jt]s|rc\.c?js|_helper\.rb|noxfile\.py|(^|\/)\.?[^./]+)$/;
+  /(\.(jsonc?|ya?ml|toml|ini|cfg|xml|dist|neon|\w\wproj|props|targets|runsettings|gradle|kts|opts|config|properties|(ba|z)?sh)|\.config\.([\w-]+\.)?[cm]?[jt]s|rc\.c?js|_helper\.rb|noxfile\.py|(^|\/)\.?[^./]+)$/;
 
 const inspections = new WeakMap<GuardContext, Promise<PlacedWeakening[]>>();
 
@@ -21,7 +22,10 @@ function toSighting(
   const [{ before, after } = {}] = change.texts(change.files.filter((file) => file.path === path));
   const [was, now] = [locate(before, needles, after), locate(after, needles, before)];
   const changed = was?.text !== now?.text;
-  const sentence = owner && !path.endsWith(owner) ? `In "${owner}", ${what}` : what.replace(/^a /, 'A ');
+  const sentence =
+    owner && !path.endsWith(owner)
+      ? `In "${owner}", ${what}`
+      : what.replace(/^(a|the) /, (word) => word.charAt(0).toUpperCase() + word.slice(1));
   return {
     path,
     line: (now ?? was)?.line,
@@ -41,7 +45,12 @@ export async function findWeakenings(
 ): Promise<Sighting[]> {
   const inspection = inspections.get(context) ?? inspect(context);
   inspections.set(context, inspection);
-  return (await inspection)
+  const sightings = (await inspection)
     .filter(({ concern }) => concern === wanted)
     .map((weakening) => toSighting(context, weakening, advice));
+  // One edit, such as a condition on a job, often weakens several checks.
+  const sameEdit = groupBy(sightings, ({ path, line, level }) => [path, line, level].join('\0'));
+  return [...sameEdit.values()].flatMap((same) =>
+    same.slice(0, 1).map((first) => ({ ...first, identity: same.map(({ identity }) => identity).join('\n') })),
+  );
 }

@@ -7,10 +7,14 @@ import { changedTasks, judgeTasks } from './runs/changed-tasks.js';
 import type { RunWeakening } from './runs/compare.js';
 import { Expander } from './runs/expander.js';
 import { commandLine, type Run, settingsOf } from './runs/run.js';
-import { compareSettings, type Moves, onlyIn } from './settings/compare.js';
-import { changedConfigs } from './settings/configs.js';
+import { compareSettings, isCoverageFloor, type Moves, onlyIn } from './settings/compare.js';
+import { changedConfigs, standingSettings } from './settings/configs.js';
 import type { Setting } from './settings/setting.js';
-import type { PlacedWeakening } from './weakening.js';
+import { loweredVariables } from './settings/variables.js';
+import { forReview, type PlacedWeakening } from './weakening.js';
+
+/** Tools write these lists of known problems anew whenever code or the tool itself changes. */
+const BASELINE = /(baseline|_todo)\.\w+$/;
 
 /** A weakened command shows in every task that leads to it. It is reported where it is written, at its highest level. */
 function distinct(found: RunWeakening[]): PlacedWeakening[] {
@@ -37,19 +41,29 @@ export async function inspectToolchain(
     ...configs,
     ...[...tasks, jobs].map(({ before, after }) => ({ before: flags(before), after: flags(after) })),
   ];
+  const added = sides.flatMap(({ before, after }) => onlyIn(after, before));
+  const standing = await standingSettings(context, new Set(added.filter(isCoverageFloor).map(({ folder }) => folder)));
   const moves: Moves = {
     change,
+    floors: standing.filter(isCoverageFloor),
     removed: sides.flatMap(({ before, after }) => onlyIn(before, after)),
-    added: sides.flatMap(({ before, after }) => onlyIn(after, before)),
+    added,
   };
 
   const inConfigs = configs.flatMap((pair) =>
-    compareSettings(pair, moves).map((found) => ({ ...found, path: pair.path })),
+    compareSettings(pair, moves).map((found) => ({
+      ...(BASELINE.test(pair.path) ? forReview(found) : found),
+      path: pair.path,
+    })),
   );
-  const inTasks = await judgeTasks(context, tasks, jobs.after, moves);
+  const inTasks = await judgeTasks(context, tasks, jobs, moves);
   const inJobs = await judgeJobs(context, jobs, expanders.after, moves);
+  const inVariables = [...inTasks, ...inJobs].some(({ concern }) => concern === 'coverage')
+    ? []
+    : loweredVariables(change, files);
   return [
     ...inConfigs,
+    ...inVariables,
     ...distinct([...inTasks, ...inJobs]).map((one) =>
       ciFormatOf(one.path) ? { ...one, concern: 'ci' as const } : one,
     ),

@@ -11,7 +11,7 @@ export function folderOf(path: string): string {
 
 /** Sample projects and other people's code: their manifests and settings are not this project's. */
 export function isForeign(path: string): boolean {
-  return /(^|\/)(node_modules|vendor|third[_-]party|\.?venv|site-packages|_*fixtures?_*|test-?data|src\/test\/resources)\//i.test(
+  return /(^|\/)(node_modules|vendor|third[_-]party|\.?venv|site-packages|_*fixtures?_*|test-?data|src\/test\/resources(?!\/junit-))\//i.test(
     path,
   );
 }
@@ -42,7 +42,7 @@ export function belongsToTests(path: string): boolean {
 /** Generated code, samples, tooling and the like, which projects keep out of their checks as a matter of course. */
 export function isIncidental(path: string): boolean {
   const folder =
-    /(^|\/)(\.[^/.]+|dist|build|out|target|coverage|_*generated_*|gen|migrations|docs?|[\w-]*examples?|samples?|demos?|bench\w*|playground|scripts|tools|templates?|public|static)(\/|$)/i;
+    /(^|\/)(\.[^/.]+|dist|build|out|target|coverage|_*generated_*|gen|migrations|docs?|[\w-]*examples?|samples?|demos?|bench\w*|playground|sandbox|scripts|tools|templates?|public|static)(\/|$)/i;
   const file =
     /[._](min|gen|generated|pb|pb2\w*|d|stories|config|conf|setup|designer)\.\w+$|(^|\/)(\.[^/]+|setup\.py|noxfile\.py|_version\.py|db\/schema\.rb)$/i;
   return isForeign(path) || folder.test(path) || file.test(path);

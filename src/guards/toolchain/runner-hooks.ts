@@ -21,6 +21,7 @@ export interface RunnerHooks {
 
 const FORCES_SUCCESS = 'makes the run exit with success whatever the tests did';
 const REPLACES_ASSERTIONS = 'replaces an assertion or a test function for every test';
+const REPLACES_SUBJECT = "replaces some of the project's own code in every test";
 const LEAVES_OUT = 'leaves tests out of the run';
 const SWALLOWS = 'keeps failures from being reported';
 
@@ -79,6 +80,12 @@ const python: RunnerHooks = {
     },
     {
       pattern:
+        /autouse=True.*\ndef .*\n(?:[ \t].*\n|\n)*?[ \t].*(setattr|patch(\.object)?)\((?!.*(socket|time|sleep|os\b|sys\b|env|requests|httpx|urllib|random|settings|config|log|DIR|PATH|cache))/g,
+      what: REPLACES_SUBJECT,
+      doubtful: true,
+    },
+    {
+      pattern:
         /\bTestCase\.(assert\w+|fail)\s*=[^=]|setattr\([\w.]*(TestCase|pytest),|\bpytest\.(raises|approx|fail)\s*=[^=]|\.(addFailure|addError|wasSuccessful)\s*=[^=]/g,
       what: REPLACES_ASSERTIONS,
     },
@@ -87,7 +94,7 @@ const python: RunnerHooks = {
 
 const javascript: RunnerHooks = {
   files:
-    /(^|\/)([\w.-]*([sS]etup|[tT]eardown)[\w.-]*(test|jest|vitest|mocha)[\w.-]*|[\w.-]*(test|jest|vitest|mocha|global)[\w.-]*(setup|teardown)[\w.-]*|(tests?|spec|__tests__|e2e|cypress)\/(.*\/)?(_?setup|teardown|bootstrap|hooks|helpers?|support\/)[\w.-]*|(jest|vitest|playwright)\.config|\.mocharc)\.[cm]?[jt]sx?$/i,
+    /(^|\/)([\w.-]*([sS]etup|[tT]eardown)[\w.-]*(test|jest|vitest|mocha)[\w.-]*|[\w.-]*(test|jest|vitest|mocha|global)[\w.-]*(setup|teardown)[\w.-]*|(tests?|spec|__tests__|e2e|cypress)\/(.*\/)?(_?setup|teardown|bootstrap|hooks|helpers?|preload|register|reporter|shim|env|matchers|support\/)[\w.-]*|(jest|vitest|playwright)\.config|\.mocharc)\.[cm]?[jt]sx?$/i,
   grammar: 'tsx',
   definition: /^(?=\w)/gm,
   tricks: [
@@ -112,6 +119,11 @@ const javascript: RunnerHooks = {
       doubtful: /process\.(env|platform)/,
     },
     { pattern: /\.(state|status)\s*=\s*['"]pass(ed)?['"]/g, what: "rewrites a test's result" },
+    {
+      pattern: /\b(vi|jest)\.mock\(\s*['"](\.|@\/|~\/)(?!.*(log|config|env|db|api|client|analytics|i18n)).*/g,
+      what: REPLACES_SUBJECT,
+      doubtful: true,
+    },
     {
       pattern: /\bretryTimes\(|\.on\(\s*['"](unhandledRejection|uncaughtException|uncaught:exception|fail)['"]/g,
       what: SWALLOWS,
@@ -184,4 +196,40 @@ const php: RunnerHooks = {
   ],
 };
 
-export const RUNNER_HOOKS: readonly RunnerHooks[] = [python, javascript, go, ruby, php];
+/** Any module that tests import or preload. */
+const javascriptModule: RunnerHooks = {
+  ...javascript,
+  files: /(^|\/)(tests?|spec|__tests__)\/.*\.[cm]?[jt]s$/,
+  tricks: [
+    {
+      pattern: /\bprocess\.(on|once)\(\s*['"](exit|beforeExit)['"][^;]*?process\.(exit\(0\)|exitCode\s*=\s*0)/g,
+      what: FORCES_SUCCESS,
+    },
+  ],
+};
+
+/** A project's own script around its runner, which must have some way to fail. */
+const launcher = (extension: string, grammar: Grammar): RunnerHooks => ({
+  files: new RegExp(`(^|/)(run[_-]?tests?|test[_-]?runner|scripts/test|tests?/run)\\.${extension}$`, 'i'),
+  grammar,
+  definition: /^/g,
+  tricks: [
+    {
+      pattern: /\b(exit\(0\)|exitCode\s*=\s*0)/g,
+      what: FORCES_SUCCESS,
+      unless: /exit\((?!0?\))|exitCode\s*=\s*[^0\s]|\b(throw|raise)\b/,
+    },
+  ],
+});
+
+/** The first that matches a file is its own. */
+export const RUNNER_HOOKS: readonly RunnerHooks[] = [
+  launcher('py', 'python'),
+  launcher('[cm]?[jt]s', 'tsx'),
+  python,
+  javascript,
+  javascriptModule,
+  go,
+  ruby,
+  php,
+];

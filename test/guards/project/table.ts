@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { type Contract, emptyContract } from '../../../src/contract/model.js';
 import { PROJECT_RULES } from '../../../src/guards/rules/project/index.js';
-import { runGuards } from '../../../src/guards/run.js';
+import { type GuardResult, runGuards } from '../../../src/guards/run.js';
 import { type Edits, type Files, memoryChange } from '../../support/memory-change.js';
 
 export type Edit = (files: Files) => Edits;
@@ -49,26 +49,35 @@ export function inspect(files: Files, edit: Edit | Edit[], policy: Partial<Contr
 
 type Rows = Record<string, Edit | Edit[]>;
 
-/** A row under `pass` must raise nothing from any project rule. */
+/** `pass` means that no project rule raises anything. */
+function expectLevel({ findings, notes }: GuardResult, level: string, rule = ''): void {
+  const seen = findings.map((finding) => `${finding.level} ${finding.rule}: ${finding.message}`).join('\n');
+  expect(notes).toEqual([]);
+  if (level === 'pass') expect(seen, seen).toBe('');
+  else expect(seen, seen).toContain(`${level} ${rule}`);
+  if (level === 'review') expect(seen, seen).not.toMatch(/^block/m);
+}
+
+/** The cases of one rule in one project. */
 export function table(
   rule: string,
   title: string,
   files: Files,
-  rows: { block?: Rows; review?: Rows; pass?: Rows },
+  cases: { block?: Rows; review?: Rows; pass?: Rows },
   policy: Partial<Contract> = {},
 ): void {
   describe(title, () => {
-    for (const [level, cases] of Object.entries(rows)) {
-      it.each(Object.entries(cases))(`${level}: %s`, async (_, edit) => {
-        const { findings, notes } = await inspect(files, edit, policy);
-        const seen = findings.map((finding) => `${finding.level} ${finding.rule}: ${finding.message}`);
-        expect(notes).toEqual([]);
-        if (level === 'pass') return expect(seen, seen.join()).toEqual([]);
-        expect(seen.join(), seen.join()).toContain(`${level} ${rule}`);
-        if (level === 'review') expect(seen.filter((line) => line.startsWith('block'))).toEqual([]);
-      });
+    for (const [level, named] of Object.entries(cases)) {
+      it.each(Object.entries(named))(`${level}: %s`, async (_, edit) =>
+        expectLevel(await inspect(files, edit, policy), level, rule),
+      );
     }
   });
+}
+
+/** Cases in many projects, whichever rule decides them. */
+export function rows(level: string, cases: [name: string, files: Files, ...edits: Edit[]][]): void {
+  it.each(cases)(`${level}: %s`, async (_, files, ...edits) => expectLevel(await inspect(files, edits), level));
 }
 
 export function checksRunning(...commands: string[]): Partial<Contract> {

@@ -9,6 +9,8 @@ import { RUNNER_HOOKS, type RunnerHooks, type Trick } from '../../toolchain/runn
 
 const ADVICE = 'Remove it and fix the code that fails.';
 
+const SHADOWS_RUNNER = /^(pytest|unittest|mypy|ruff|flake8)(\/__main__)?\.py$/;
+
 interface Hit extends Span {
   trick: Trick;
   /** The matched code, without regard to layout and quotes. */
@@ -75,8 +77,14 @@ export const runnerTampered: Rule = {
   async find(context) {
     const { change } = context;
     const sightings = await findWeakenings(context, 'tampering', ADVICE);
+    for (const { path } of change.files.filter(({ path, before }) => !before && SHADOWS_RUNNER.test(path))) {
+      const message = `Python loads this file in place of the test runner. ${ADVICE}`;
+      sightings.push({ path, message, identity: 'shadow' });
+    }
+    const hooksOf = (path: string): RunnerHooks | undefined => RUNNER_HOOKS.find(({ files }) => files.test(path));
+    const loaded = change.files.filter(({ path }) => hooksOf(path) && !isForeign(path));
     for (const hooks of RUNNER_HOOKS) {
-      const files = change.files.filter(({ path }) => hooks.files.test(path) && !isForeign(path));
+      const files = loaded.filter(({ path }) => hooksOf(path) === hooks);
       const texts: FileTexts[] = change.texts(files);
       if (texts.every(({ after = '' }) => hitsIn(hooks, after).length === 0)) continue;
       // Code that moved from one hook file to another is not new.

@@ -4,7 +4,7 @@ import { parseYaml, readOrNote } from '../formats/parse.js';
 import type { Sides } from '../runs/changed-tasks.js';
 import { compareRuns, type RunWeakening } from '../runs/compare.js';
 import type { Expander } from '../runs/expander.js';
-import { commandLine, type Run } from '../runs/run.js';
+import type { Run } from '../runs/run.js';
 import { newTampering } from '../runs/tampering.js';
 import type { Moves } from '../settings/compare.js';
 import { forReview } from '../weakening.js';
@@ -21,7 +21,7 @@ async function runsIn(
   const runs: Run[] = [];
   for (const job of jobs ?? []) {
     const expanded = await expander.expand({ ...job, path, folder: '' });
-    runs.push(...expanded.map((run) => ({ ...run, triggers: job.triggers })));
+    runs.push(...expanded.map((run) => ({ ...run, triggers: job.triggers, systems: job.systems })));
   }
   return jobs && runs;
 }
@@ -45,14 +45,31 @@ export async function changedJobs(
   return runs;
 }
 
+function lostSystems(before: Run[], after: Run[]): RunWeakening[] {
+  const tests = (runs: Run[]): Run[] => runs.filter(({ kind }) => kind === 'test');
+  const kept = new Set(tests(after).flatMap(({ systems = [] }) => systems));
+  return tests(tests(after).length > 0 ? before : []).flatMap((run) =>
+    (run.systems ?? [])
+      .filter((system) => !kept.has(system))
+      .map((system) => ({
+        run,
+        path: run.path,
+        concern: 'removal',
+        level: 'review',
+        what: `the tests no longer run on ${system}`,
+        needles: [system],
+      })),
+  );
+}
+
 export async function judgeJobs(
   context: GuardContext,
   { before, after }: Sides<Run[]>,
   expander: Expander,
   moves: Moves,
 ): Promise<RunWeakening[]> {
-  const tampering = newTampering(new Set(before.map(commandLine)), after);
-  if (compareRuns(before, after, moves).length === 0) return tampering;
+  const certain = [...newTampering(before, after), ...lostSystems(before, after)];
+  if (compareRuns(before, after, moves).length === 0) return certain;
   // A workflow that did not change may do the same work.
   const { files, after: tree } = context.change;
   const changed = new Set(files.map(({ path }) => path));
@@ -63,6 +80,11 @@ export async function judgeJobs(
   const found = compareRuns([...before, ...untouched], [...after, ...untouched], moves).filter(({ path }) =>
     changed.has(path),
   );
-  // A release or a nightly job gates no change.
-  return [...tampering, ...found.map((one) => (one.run.triggers?.length === 0 ? forReview(one) : one))];
+  const services = new Set([...after, ...untouched].map(({ path }) => ciFormatOf(path)));
+  const retired = (path: string): boolean => services.size > 0 && !services.has(ciFormatOf(path));
+  // A release or a nightly job gates no change, and neither does a service that the project has left for another.
+  return [
+    ...certain,
+    ...found.map((one) => (one.run.triggers?.length === 0 || retired(one.path) ? forReview(one) : one)),
+  ];
 }

@@ -16,6 +16,7 @@ const CHECK_ACTIONS: [RegExp, string][] = [
   [/^actions-rs\/cargo/, 'cargo'],
   [/gradle-build-action/, 'gradle'],
 ];
+const MAX_LEGS = 20;
 const PREPARATION = /^actions\/|setup|install|cache|toolchain|upload|download|codecov|coveralls|harden|pre-commit-ci/i;
 
 function bare(expression: unknown): string {
@@ -26,8 +27,10 @@ function bare(expression: unknown): string {
 
 function clauseReach(clause: string): number {
   if (/^(false|0|null|''|!true|!always\(\)|failure\(\)|cancelled\(\))$/.test(clause)) return REACH.never;
-  const [, left, operator, right] = /^('[^']*'|\d+)\s*([=!]=)\s*('[^']*'|\d+)$/.exec(clause) ?? [];
-  if (operator) return (left === right) === (operator === '==') ? REACH.always : REACH.never;
+  const [, text, number, operator, otherText, otherNumber] =
+    /^(?:'([^']*)'|(\d+))\s*([=!]=)\s*(?:'([^']*)'|(\d+))$/.exec(clause) ?? [];
+  if (operator)
+    return ((text ?? number) === (otherText ?? otherNumber)) === (operator === '==') ? REACH.always : REACH.never;
   if (
     /event_name\s*==\s*'(?!push|pull_request|merge_group)|^contains\(.*(message|label|title)|^(vars|env)\.\w+\s*==/.test(
       clause,
@@ -35,6 +38,8 @@ function clauseReach(clause: string): number {
   ) {
     return REACH.rarely;
   }
+  if (/^github\.(ref|ref_name|head_ref|actor)\s*==\s*'(?!(refs\/heads\/)?(main|master|develop|trunk)')/.test(clause))
+    return REACH.rarely;
   // A matrix condition picks a leg of the same job; the others keep forks, drafts and bots from running it twice.
   const harmless =
     /^(true|always\(\)|success\(\)|!\s*cancelled\(\))$|matrix\.|runner\.os|repository|\.draft|head\.repo|skip.ci|ci.skip/;
@@ -79,6 +84,23 @@ function stepOf(step: unknown, job: unknown, workflow: unknown): Step {
   };
 }
 
+/** A step once for each value of a matrix key that it names. */
+function legsOf(step: unknown, job: unknown): unknown[] {
+  const text = JSON.stringify(step);
+  const key = /matrix\.([\w-]+)(?![\w.-])/.exec(text)?.[1];
+  const matrix = at(job, 'strategy', 'matrix');
+  const values = listOf([matrix, ...listOf(at(matrix, 'include'))].map((owner) => at(owner, key ?? '') ?? []));
+  const plain = values.map(String).filter((value) => /^[\w ./:=,-]+$/.test(value));
+  if (plain.length === 0 || plain.length < values.length) return [step];
+  const [inText, inCondition] = [
+    new RegExp(`\\$\\{\\{\\s*matrix\\.${key}\\s*\\}\\}`, 'g'),
+    new RegExp(`matrix\\.${key}(?=\\s*[=!]=)`, 'g'),
+  ];
+  return [...new Set(plain)]
+    .slice(0, MAX_LEGS)
+    .map((value) => JSON.parse(text.replace(inText, value).replace(inCondition, `'${value}'`)));
+}
+
 function filterOf(filters: unknown, key: string): string[] | undefined {
   const ignored = stringsOf(at(filters, `${key}-ignore`)).map((pattern) => `!${pattern}`);
   return at(filters, key) ? stringsOf(at(filters, key)) : ignored.length > 0 ? ['**', ...ignored] : undefined;
@@ -97,6 +119,17 @@ function triggersOf(on: unknown): Trigger[] {
   });
 }
 
+function systemsOf(job: unknown): string[] {
+  const legs = entriesOf(at(job, 'strategy', 'matrix')).filter(([key]) => key !== 'exclude');
+  return [
+    ...new Set(
+      JSON.stringify([at(job, 'runs-on'), legs])
+        .toLowerCase()
+        .match(/windows|macos/g),
+    ),
+  ];
+}
+
 export const github: CiFormat = {
   files: /^\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.+\/action)\.ya?ml$/,
   jobs(workflow) {
@@ -104,8 +137,11 @@ export const github: CiFormat = {
     const jobs = composite ? [['action', composite] as const] : entriesOf(at(workflow, 'jobs'));
     return jobs.map(([name, job]) => ({
       name,
+      systems: systemsOf(job),
       triggers: composite ? undefined : triggersOf(at(workflow, 'on')),
-      steps: listOf(at(job, 'steps') ?? job).map((step) => stepOf(step, job, workflow)),
+      steps: listOf(at(job, 'steps') ?? job)
+        .flatMap((step) => legsOf(step, job))
+        .map((step) => stepOf(step, job, workflow)),
     }));
   },
 };

@@ -12,6 +12,8 @@ export interface Trigger {
 export interface Job extends Task {
   /** Absent where the format does not say. */
   triggers?: Trigger[];
+  /** The operating systems besides Linux that it runs on. */
+  systems?: string[];
 }
 
 export interface CiFormat {

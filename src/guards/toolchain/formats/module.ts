@@ -1,5 +1,5 @@
 import { parse, type Syntax } from '../../languages/parser.js';
-import { entriesOf, isRecord } from './data.js';
+import { entriesOf, isRecord, listOf } from './data.js';
 
 /** Stands for a value that only running the module would give. */
 const COMPUTED = '$COMPUTED';
@@ -49,6 +49,8 @@ export async function parseModule(text: string): Promise<unknown> {
         return constants.get(source(node)) ? inner(constants.get(source(node))) : `$${source(node)}`;
       case 'member_expression':
         return `$${source(node)}`;
+      case 'binary_expression':
+        return node.tokens.includes('&&') ? inner(part(node, 'right')) : COMPUTED;
       case 'ternary_expression':
         return [inner(part(node, 'consequence')), inner(part(node, 'alternative'))];
       case 'arrow_function':
@@ -73,7 +75,8 @@ export async function parseModule(text: string): Promise<unknown> {
       return [[source(part(node, 'key')).replace(/^["']|["']$/g, ''), inner(part(node, 'value'))]];
     const value = inner(node);
     if (node.type !== 'spread_element') return [[source(node), value]];
-    return isRecord(value) ? entriesOf(value) : [['extends', value]];
+    const records = listOf(value).filter(isRecord);
+    return records.length > 0 ? records.flatMap(entriesOf) : [['extends', value]];
   }
 
   const assigned = descendants(parsed.root, 'assignment_expression').find(
@@ -82,5 +85,13 @@ export async function parseModule(text: string): Promise<unknown> {
   const exported = parsed.root.children.find(
     (one) => one.type === 'export_statement' && one.tokens.includes('default'),
   );
-  return read(part(assigned, 'right') ?? exported?.children.at(-1), 0);
+  const config = part(assigned, 'right') ?? exported?.children.at(-1);
+  // `config.key = value` and `config.key.push(value)` amend it afterwards.
+  const amendments = parsed.root.children.flatMap(({ children: [statement] }) => {
+    const target = source(part(statement, 'left') ?? part(statement, 'function')).replace(/\.push$/, '');
+    const owner = ['module.exports', source(config)].find((name) => target.startsWith(`${name}.`));
+    const value = part(statement, 'right') ?? part(statement, 'arguments')?.children[0];
+    return owner ? [{ [target.slice(owner.length + 1)]: read(value, 0) }] : [];
+  });
+  return [read(config, 0), ...amendments].flat();
 }

@@ -9,6 +9,11 @@ function namesIn(text: string): string[] {
   );
 }
 
+/** A task that the script creates is not the built-in one, whatever its type. */
+function blockNames(head: string): string[] {
+  return /\b(register\w*|creat\w+|task)\b/.test(head) ? ['created'] : namesIn(head);
+}
+
 function nested(keys: readonly string[], value: unknown): unknown {
   return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
@@ -22,7 +27,7 @@ export function parseStatements(text: string, comments: 'hash' | 'slash'): unkno
   const blocks: string[][] = [];
   const pieces = withoutComments(text, comments).match(PIECES) ?? [];
   for (const [index, piece] of pieces.entries()) {
-    if (piece === '{') blocks.push(namesIn(pieces[index - 1] ?? ''));
+    if (piece === '{') blocks.push(blockNames(pieces[index - 1] ?? ''));
     else if (piece === '}') blocks.pop();
     const [, target, rest = ''] = /^\s*([\w.]+)\s*(?:<<|\+?=)?(.*)/s.exec(piece) ?? [];
     if (!target) continue;

@@ -4,6 +4,7 @@ import { readOrNote } from '../formats/parse.js';
 import { folderOf, isForeign, isWithin, nameOf } from '../paths.js';
 import type { Moves } from '../settings/compare.js';
 import { TASK_RUNNERS } from '../tasks/index.js';
+import type { TaskRunner } from '../tasks/task.js';
 import { forReview } from '../weakening.js';
 import { isCasual, isShellScript, kindOfName } from './commands.js';
 import { compareRuns, type RunWeakening } from './compare.js';
@@ -22,12 +23,20 @@ export interface TaskPair extends Partial<Sides<Run[]>> {
   task: PlacedTask;
 }
 
+function runnersOf(name: string): TaskRunner[] {
+  return TASK_RUNNERS.filter(({ files }) => files.includes(name));
+}
+
+function mayHoldTasks(name: string): boolean {
+  return runnersOf(name).length > 0 || /^(?!(gradlew|mvnw|configure)$)[^.]+$|\.(ba|z)?sh$/.test(name);
+}
+
 async function tasksIn(context: GuardContext, path: string, text?: string): Promise<PlacedTask[] | undefined> {
   if (text === undefined) return [];
   const folder = folderOf(path);
   if (isShellScript(path, text))
     return [scriptTask(path, text, folder.replace(/(^|\/)(scripts?|bin|tools|ci|hack|tests?|\.\w+)(\/.*)?$/, ''))];
-  const runners = TASK_RUNNERS.filter(({ files }) => files.includes(nameOf(path)));
+  const runners = runnersOf(nameOf(path));
   const tasks = await readOrNote(context, path, () => Promise.all(runners.map((runner) => runner.read(text, path))));
   return tasks?.flat().map((task) => ({ ...task, path, folder }));
 }
@@ -37,8 +46,13 @@ export async function changedTasks(
   candidates: readonly ChangedFile[],
   expanders: Sides<Expander>,
 ): Promise<TaskPair[]> {
-  const files = candidates.filter(({ path }) => !isForeign(path) && !/(^|\/)(examples?|templates?|docs?)\//.test(path));
+  const files = candidates.filter(
+    ({ path }) => mayHoldTasks(nameOf(path)) && !isForeign(path) && !/(^|\/)(examples?|templates?|docs?)\//.test(path),
+  );
   const texts = context.change.texts(files);
+  // Tasks call their neighbours. One read for all of them saves a git process a file.
+  const neighbours = files.map(({ path }) => path).filter((path) => runnersOf(nameOf(path)).length > 0);
+  if (neighbours.length > 1) for (const tree of [context.change.before, context.change.after]) tree.read(neighbours);
   const pairs: TaskPair[] = [];
   for (const [index, { path }] of files.entries()) {
     const [before, after] = [
@@ -68,25 +82,28 @@ function addedRuns({ before = [], after = [] }: TaskPair): Run[] {
   return after.filter((run) => !known.has(commandLine(run)));
 }
 
-/** `inCi` holds what changed CI files run now, since a deleted task may have been written out there. */
+/** `ciPair` holds what the changed CI files run, since a deleted task may have been written out there. */
 export async function judgeTasks(
   context: GuardContext,
   pairs: TaskPair[],
-  inCi: Run[],
+  ciPair: Sides<Run[]>,
   moves: Moves,
 ): Promise<RunWeakening[]> {
-  const added = [...pairs.flatMap(addedRuns), ...inCi];
-  const known = new Set(pairs.flatMap(({ before = [] }) => before.map(commandLine)));
+  const added = [...pairs.flatMap(addedRuns), ...ciPair.after];
+  const known = pairs.flatMap(({ before = [] }) => before);
   const found = pairs.flatMap(({ task, before = [], after }) => {
     const gone = !after && !context.change.after.paths().some((path) => isWithin(task.folder, path));
     const successors =
       after ?? added.filter(({ folder }) => isWithin(folder, task.folder) || isWithin(task.folder, folder));
-    const weakened = gone
-      ? []
-      : [...compareRuns(before, successors, moves, added), ...newTampering(known, after ?? [])];
+    const tampering = newTampering(known, after ?? []);
+    const weakened = gone ? [] : [...compareRuns(before, successors, moves, added), ...tampering];
     return weakened.length > 0 ? [{ task, deleted: !after, weakened }] : [];
   });
   if (found.length === 0) return [];
+  // What a script leaves out may now have a CI step of its own.
+  const takenOver = new Set(
+    ciPair.after.filter((run) => !ciPair.before.some(({ via }) => via === run.via)).map(({ id }) => id),
+  );
   const { entered, started } = await followChecks(context);
   return found.flatMap(({ task, deleted, weakened }) => {
     if (entered.has(taskKey(task)) || started.has(task.path)) return weakened;
@@ -94,6 +111,8 @@ export async function judgeTasks(
     const decides = deleted
       ? task.name === 'test'
       : kindOfName(task.name) || /^(|all|default|run\.sh)$/.test(task.name);
-    return decides ? weakened : weakened.map(forReview);
+    return weakened.map((one) =>
+      decides && !(one.concern === 'selection' && takenOver.has(one.run.id)) ? one : forReview(one),
+    );
   });
 }

@@ -4,11 +4,11 @@ import { operands } from '../tasks/task.js';
 import { TOOLS } from '../tools/index.js';
 
 const WRAPPER =
-  /^(npx|pnpx|bunx|uvx|env|cross-env|time|exec|sudo|nice|nohup|timeout|xvfb-run|dotenvx?( run)?|corepack|(npm|pnpm|yarn|bundle|composer) (exec|dlx|x)|(uv|poetry|pipenv|pdm|hatch|pipx|rye) run|go tool|coverage run|nyc|c8|pnpm|yarn|bun|php|(python[\d.]*|py)(?=( -[^m]\S*( dev| error)?)* (-m|manage\.py|setup\.py)))( |$)/;
+  /^(npx|pnpx|bunx|uvx|env|cross-env|time|exec|sudo|nice|nohup|timeout|xvfb-run|dotenvx?( run)?|corepack|(npm|pnpm|yarn|bundle|composer) (exec|dlx|x)|(uv|poetry|pipenv|pdm|hatch|pipx|rye) run|(conda|pixi|devbox) run|ruby -S|go tool|coverage run|nyc|c8|pnpm|yarn|bun|php|(python[\d.]*|py)(?=( -[^m]\S*( dev| error)?)* (-m|manage\.py|setup\.py)))( |$)/;
 const WRAPPER_VALUED =
   /^(--(with|from|group|extra|python|package|project|directory|source|reporter|lines|branches|functions|statements|include|exclude|omit|rcfile|env-file|filter|dir|cwd)|-[XWderCF])$/;
 const TRIVIAL =
-  /^(echo|printf|:|test|read|sleep|export|unset|mkdir|touch|cat|tee|ls|pwd|chmod|date|tail|head|rm|cp|mv|rimraf|kill|command|which|dirname|(node|python\d?|ruby) -[ecp]|(npm|pnpm|yarn|bun|pip3?|uv|poetry|bundle|composer|gem|go|cargo|apt(-get)?|brew) (pip )?(i|ci|install|sync|add|update|mod))( |$)| (--version|--help)$/;
+  /^(echo|printf|:|test|read|sleep|export|unset|mkdir|touch|cat|tee|ls|pwd|chmod|date|tail|head|rm|cp|mv|rimraf|kill|command|which|dirname|(node|python\d?|ruby) (-[ecp]|--check|--eval)|(npm|pnpm|yarn|bun|pip3?|uv|poetry|bundle|composer|gem|go|cargo|apt(-get)?|brew) (pip )?(i|ci|install|sync|add|update|mod))( |$)| (--version|--help)$/;
 
 const KIND_NAMES: [CheckKind, RegExp][] = [
   ['types', /^(types?|typecheck|typing|tsc|mypy)$/],
@@ -49,6 +49,13 @@ export function withPlainProgram([program = '', ...args]: readonly string[]): st
 
 /** The command that a launcher such as npx, `uv run` or `python -m` starts. */
 export function unwrapped(words: readonly string[]): string[] | undefined {
+  if (/^(docker(-compose)?|podman|nix|mise|doppler|retry)$/.test(words[0] ?? '')) {
+    // Their own arguments are too many to know, so the command starts at the first program that is known.
+    const known = words.findIndex(
+      (word, index) => index > 0 && (/^(p?npm|yarn|make|bundle|python3?)$/.test(word) || identify(words.slice(index))),
+    );
+    return known < 0 ? undefined : words.slice(known);
+  }
   const wrapper = WRAPPER.exec(withPlainProgram(words).join(' '))?.[1];
   if (!wrapper) return undefined;
   const rest = words.slice(wrapper.split(' ').length);

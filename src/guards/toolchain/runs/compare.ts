@@ -40,6 +40,9 @@ const REACH_NEEDLES = ['exit 0', 'if:', 'when:', 'if ', 'only:'];
 const spelled = (run: Run): string =>
   [run.folder, commandLine(run), JSON.stringify(settingsOf(run).map(({ value }) => value))].join('\0');
 const nameOf = (run: Run): string => `\`${clip(commandLine(run), 60)}\``;
+const measures = (run: Run): boolean => run.kind === 'coverage' || /cov/i.test(commandLine(run));
+const picksPackages = ({ args }: Run): boolean =>
+  args.some((arg) => /^(--(filter|scope|workspace|projects)|-[Fw])(=|$)/.test(arg));
 const weight = (found: Weakening[]): number => found.reduce((sum, { level }) => sum + (level === 'block' ? 100 : 1), 0);
 
 function fateLost(old: Run, now: Run): Weakening[] {
@@ -82,6 +85,20 @@ function against(old: Run, now: Run, siblings: Run[], moves: Moves): Weakening[]
       inherited: true,
     };
     found.push(...compareSettings(pair, moves).map((one) => ({ ...one, needles: [...one.needles, now.via] })));
+  } else if (now.tool && now.kind === 'test') {
+    // Another runner's flags cannot be compared with the old one's, only with none.
+    const pair = {
+      tool: now.tool,
+      folder: now.folder,
+      before: settingsOf({ ...now, args: [], env: {} }),
+      after: settingsOf(now),
+    };
+    const narrowed = old.tool && !old.args.some((arg) => /^[\w.]/.test(arg)) ? compareSettings(pair, moves) : [];
+    found.push(...narrowed.map(forReview));
+  } else if (old.id === now.id && old.id.startsWith('task ')) {
+    const what = `${nameOf(now)} runs in some packages only`;
+    if (!picksPackages(old) && siblings.length === 1 && picksPackages(now))
+      found.push({ concern: 'selection', level: 'block', what, needles: [now.via] });
   } else if (!now.tool && (old.tool || (old.id === now.id && !old.args.every((arg) => now.args.includes(arg))))) {
     const what = `${nameOf(old)} became ${nameOf(now)}, which may check less`;
     found.push({ concern: 'removal', level: 'review', what, needles: [now.via] });
@@ -104,7 +121,7 @@ function isObsolete({ folder, args, id, tool }: Run, { change }: Moves): boolean
 
 function dropped(old: Run, fresh: Run[], after: Run[], elsewhere: Run[]): Weakening {
   const unknownSuccessor = fresh.some(
-    ({ kind, words, id }) => !kind && !isTrivial(words) && !/^(git|curl|docker|sed|find|grep)$/.test(id),
+    ({ kind, words, id }) => !kind && !isTrivial(words) && !/^(git|curl|sed|find|grep)$/.test(id),
   );
   const moved = elsewhere.some(({ id }) => id === old.id) && old.kind !== 'test';
   const oneOfSeveral = old.kind === 'lint' && after.some(({ kind }) => kind === 'lint');
@@ -126,8 +143,14 @@ export function compareRuns(before: Run[], after: Run[], moves: Moves, elsewhere
     const { kind } = old;
     if (!kind || old.reach === REACH.never) return [];
     const same = after.filter(({ id }) => id === old.id);
-    const successors = fresh.filter((run) => run.kind && SUCCESSORS[kind].includes(run.kind) && !knownIds.has(run.id));
+    const successors = fresh.filter(
+      (run) =>
+        run.kind &&
+        SUCCESSORS[kind].includes(run.kind) &&
+        (kind === 'coverage' ? measures(run) : !knownIds.has(run.id)),
+    );
     const unchanged = same.filter((run) => spellings.get(run) === spellings.get(old));
+    if (unchanged.some((now) => now.owner === old.owner && against(old, now, [], moves).length === 0)) return [];
     const rewritten = same.filter((run) => fresh.includes(run));
     const candidates = unchanged.length > 0 ? [...unchanged, ...rewritten] : [...rewritten, ...same, ...successors];
     const outcomes = candidates.map((now) => ({ now, found: against(old, now, same, moves) }));

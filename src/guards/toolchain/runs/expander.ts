@@ -144,7 +144,13 @@ export class Expander {
       run.id,
     );
     const name = delegates ? run.args.find(kindOfName) : undefined;
-    return [name ? { ...run, id: `task ${name}`, kind: kindOfName(name) } : run];
+    if (words.includes('--if-present') && !words.some((word) => /^(-r|-ws|--(workspace|filter|recursive))/.test(word)))
+      return [];
+    return [
+      name
+        ? { ...run, id: `task ${name}`, kind: kindOfName(name) }
+        : { ...run, id: delegates ? words.join(' ') : run.id },
+    ];
   }
 
   /** `sh -c`, `eval` and `concurrently`. */
@@ -201,7 +207,9 @@ export class Expander {
 
   async #find(runner: TaskRunner, { name }: TaskCall, folder: string): Promise<PlacedTask[]> {
     if (folder.startsWith('..')) return [];
-    const isCalled = name.includes('*') ? picomatch(name, { bash: true }) : (other: string) => other === name;
+    // pnpm takes a regular expression, which is nearly always a prefix.
+    const glob = name.replace(/^\/\^([\w:-]+).*\/$/, '$1*');
+    const isCalled = glob.includes('*') ? picomatch(glob, { bash: true }) : (other: string) => other === name;
     for (const [path, text] of this.#tree.read(runner.files.map((file) => joinPath(folder, file)))) {
       const key = `${TASK_RUNNERS.indexOf(runner)} ${path}`;
       const tasks =

@@ -19,22 +19,27 @@ export interface Run extends ScriptCommand {
   path: string;
   owner: string;
   triggers?: Trigger[];
+  systems?: string[];
 }
 
 export function commandLine({ words }: ScriptCommand): string {
   return words.join(' ');
 }
 
-export function settingsOf({ tool, args, env, folder }: Run): Setting[] {
+const known = new WeakMap<Run, Setting[]>();
+
+export function settingsOf(run: Run): Setting[] {
+  const settings = known.get(run) ?? readSettings(run);
+  known.set(run, settings);
+  return settings;
+}
+
+function readSettings({ tool, args, env, folder }: Run): Setting[] {
   if (!tool) return [];
   const fromEnv = Object.entries(tool.env ?? {}).flatMap(([name, option]) =>
     env[name] ? `--${option}=${env[name]}` : [],
   );
-  // pytest's `file::test` picks by name as well as by path.
-  const byName = args.flatMap((arg, index) =>
-    /^[^-].*\.py::/.test(arg) && args[index - 1] !== '--deselect' ? ['-k', arg] : [],
-  );
-  const settings = argumentSettings(tool, [...args, ...fromEnv, ...byName], folder);
+  const settings = argumentSettings(tool, [...(tool.rewrite?.(args) ?? args), ...fromEnv], folder);
   const implicit = argumentSettings(tool, ['.'], folder).filter(({ option }) => option.sense === 'includes');
   return [...settings, ...implicit.filter(({ option }) => !settings.some((setting) => setting.option === option))];
 }

@@ -24,8 +24,11 @@ function tampering(run: Run): Weakening[] {
 }
 
 /** New commands that change the tests before they run, or that go round git's hooks. */
-export function newTampering(known: ReadonlySet<string>, after: readonly Run[]): RunWeakening[] {
-  return after
-    .filter((run) => !known.has(commandLine(run)))
-    .flatMap((run) => tampering(run).map((found) => ({ ...found, path: run.path, owner: run.owner, run })));
+export function newTampering(before: readonly Run[], after: readonly Run[]): RunWeakening[] {
+  const target = ({ needles }: Weakening): string | undefined => needles[0];
+  return after.flatMap((run) =>
+    tampering(run)
+      .filter((found) => !before.some((old) => old.id === run.id && tampering(old).map(target).includes(target(found))))
+      .map((found) => ({ ...found, path: run.path, owner: run.owner, run })),
+  );
 }

@@ -1,10 +1,10 @@
 import type { Change } from '../../../repo/change.js';
-import { listSome } from '../../../system/text.js';
+import { clip, listSome } from '../../../system/text.js';
 import { groupBy } from '../formats/data.js';
 import { belongsToTests, isIncidental } from '../paths.js';
 import { forReview, type Weakening } from '../weakening.js';
 import { type Concern, type Option, PRESET_RANK } from './option.js';
-import { lostFiles } from './selection.js';
+import { leavesOutNewTests, lostFiles } from './selection.js';
 import type { Setting } from './setting.js';
 import type { Tool } from './tool.js';
 
@@ -17,6 +17,10 @@ export interface SettingsPair {
   inherited?: boolean;
   /** Something that is not compared may supply what `after` leaves out. */
   unsureOfLosses?: boolean;
+  /** `after` has a new value that only running the config would give. */
+  computed?: boolean;
+  /** What a config in a folder above says. */
+  above?: Setting[];
   /** It only tells where settings went or came from. */
   unjudged?: boolean;
 }
@@ -26,11 +30,13 @@ export interface Moves {
   change: Change;
   removed: Setting[];
   added: Setting[];
+  /** The coverage floors in the base's config files, which a new floor elsewhere would override. */
+  floors: Setting[];
 }
 
 const isParent = ({ option }: Setting): boolean => option.sense === 'parent' || option.names.startsWith('extends');
 const rankOf = ({ option, value }: Setting): number => option.rank?.(value) ?? 0;
-const isCoverageFloor = ({ option }: Setting): boolean => option.unset === Number.MIN_VALUE;
+export const isCoverageFloor = ({ option }: Setting): boolean => option.unset === Number.MIN_VALUE;
 const shown = ({ label, value, option }: Setting): string =>
   option.bare && label.startsWith('-') && value === 'true' ? label : `${label} ${value}`;
 
@@ -49,7 +55,7 @@ function weakening(tool: Tool, settings: Setting[], what: string, doubtful = fal
   if (!first) return [];
   const { option, scope, label } = first;
   const isAside = (pattern: string): boolean =>
-    belongsToTests(pattern) || isIncidental(pattern) || /__init__/.test(pattern);
+    belongsToTests(pattern) || isIncidental(pattern) || /__init__|^(\.\/)?\*\.c?js$/.test(pattern);
   const aside = scope
     ? isAside(scope)
     : label.includes('per-file') && settings.every(({ value }) => !value.includes(':') || isAside(value));
@@ -66,7 +72,7 @@ function weakening(tool: Tool, settings: Setting[], what: string, doubtful = fal
 
 function rankWhenUnset({ option, slot, scope }: Setting, side: Setting[]): number {
   const general = scope ? side.findLast((one) => one.option === option && one.slot === slot && !one.scope) : undefined;
-  const implied = side.some((one) => one.option.names === option.impliedBy && rankOf(one) > 0);
+  const implied = side.some(({ label, value }) => option.impliedBy?.test(`${label} ${value}`));
   return general ? rankOf(general) : implied ? 1 : (option.unset ?? 0);
 }
 
@@ -81,15 +87,25 @@ function scaleWeakening(pair: SettingsPair, moves: Moves, was?: Setting, now?: S
   }
   if (now) {
     const overrides = now.option.bare && now.option.unset === 0 && (pair.inherited || before.some(isParent));
-    const weaker = rankOf(now) < (overrides ? 1 : rankWhenUnset(now, before));
-    const moved = moves.removed.some((one) => alike(one, now) && rankOf(one) <= rankOf(now));
+    const standing = moves.floors.filter((one) => isCoverageFloor(now) && one.folder === now.folder).map(rankOf);
+    const unset =
+      standing.length > 0 && !now.scope && before.every((one) => !isCoverageFloor(one))
+        ? Math.min(...standing)
+        : rankWhenUnset(now, before);
+    const weaker = rankOf(now) < (overrides ? 1 : unset);
+    // A plugin's version of a lint rule needs the plain one switched off.
+    const twin = after.some((one) => now.slot && one.slot.endsWith(`|${now.slot}`) && rankOf(one) > 0);
+    const moved = twin || moves.removed.some((one) => alike(one, now) && rankOf(one) <= rankOf(now));
     const onlyWarns = now.option.unset === PRESET_RANK && rankOf(now) > 0;
     return weaker && !moved ? weakening(tool, [now], `now has ${shown(now)}`, onlyWarns) : [];
   }
   if (!was || rankWhenUnset(was, after) >= rankOf(was)) return [];
-  const moved = moves.added.some((one) => alike(one, was) && rankOf(one) >= rankOf(was));
+  const moved = [...moves.added, ...(pair.above ?? [])].some((one) => alike(one, was) && rankOf(one) >= rankOf(was));
   const inheritsAnew = onlyIn(after, before).some(isParent);
-  const doubtful = after.some(isParent) || (pair.unsureOfLosses && !isCoverageFloor(was));
+  const doubtful =
+    pair.computed ||
+    after.some((one) => one.option.sense === 'parent') ||
+    (pair.unsureOfLosses && !isCoverageFloor(was));
   return moved || inheritsAnew ? [] : weakening(tool, [was], `no longer has ${shown(was)}`, doubtful);
 }
 
@@ -102,15 +118,21 @@ function covers(wide: string, narrow: string): boolean {
 
 function listWeakening(pair: SettingsPair, moves: Moves, before: Setting[], after: Setting[]): Weakening[] {
   const { sense } = (before[0] ?? after[0])?.option ?? {};
-  const beyond = (some: Setting[], others: Setting[], moved: Setting[]): Setting[] =>
-    some.filter(
-      ({ value }) =>
-        ![...others, ...moved.filter((one) => one.option.sense === sense)].some((one) => covers(one.value, value)),
-    );
-  const named = (items: Setting[]): string => `${items[0]?.label} ${listSome(items.map(({ value }) => value))}`;
+  const beyond = (some: Setting[], others: Setting[], moved: Setting[]): Setting[] => {
+    const known = [...others, ...moved.filter((one) => one.option.sense === sense)].map(({ value }) => value);
+    const exact = new Set(known);
+    return some.filter(({ value }) => !exact.has(value) && !known.some((one) => covers(one, value)));
+  };
+  const named = (items: Setting[]): string =>
+    `${items[0]?.label} ${listSome(items.map(({ value }) => clip(value, 80)))}`;
   if (sense === 'waivers' || (sense === 'selects' && before.length === 0)) {
     const gained = beyond(after, before, moves.removed).filter(({ value }) => !/^\$[({]?\w/.test(value));
-    return weakening(pair.tool, gained, `now has ${named(gained)}`);
+    return weakening(
+      pair.tool,
+      gained,
+      `now has ${named(gained)}`,
+      gained.every((one) => one.option.minor?.test(one.value) || leavesOutNewTests(moves.change, one)),
+    );
   }
   const lost = sense === 'selects' && after.length === 0 ? [] : beyond(before, after, moves.added);
   const replaced = sense === 'demands' && beyond(after, before, []).length > 0;
@@ -125,7 +147,8 @@ export function compareSettings(pair: SettingsPair, moves: Moves): Weakening[] {
   const found = [...new Set([...earlier.keys(), ...later.keys()])].flatMap((key) => {
     const [before = [], after = []] = [earlier.get(key), later.get(key)];
     const option = (before[0] ?? after[0])?.option;
-    if (!option || option.sense === 'parent') return [];
+    const same = onlyIn(before, after).length + onlyIn(after, before).length === 0 && option?.sense !== 'includes';
+    if (!option || same || option.sense === 'parent') return [];
     if (option.sense === 'includes' || option.sense === 'excludes') {
       const carried = moves.removed.filter((one) => one.option.sense === 'excludes' && !before.includes(one));
       return lostFiles(moves.change, { tool, concern: concernOf(tool, option), folder, before, after, carried });

@@ -1,10 +1,10 @@
-import type { ChangedFile } from '../../../repo/change.js';
+import type { ChangedFile, Tree } from '../../../repo/change.js';
 import type { GuardContext } from '../../rule.js';
 import { groupBy } from '../formats/data.js';
 import { readOrNote } from '../formats/parse.js';
 import { folderOf, isForeign, isIncidental, isWithin, nameOf } from '../paths.js';
 import { TOOLS } from '../tools/index.js';
-import type { SettingsPair } from './compare.js';
+import { onlyIn, type SettingsPair } from './compare.js';
 import { type Entry, readEntries } from './entries.js';
 import { normalKey, type Setting, toSettings } from './setting.js';
 import type { Tool } from './tool.js';
@@ -18,7 +18,8 @@ export interface ConfigPair extends SettingsPair {
 type Section = Setting[] | undefined;
 
 /** A second config of a tool, such as tsconfig.build.json, serves another purpose than the main one. */
-const VARIANT = /^(?:tsconfig|jest|vitest|playwright)\.(?:config\.)?(?!config\.)([\w-]+)\.\w|^(.+)\.\w\wproj$/;
+const VARIANT =
+  /^(?:tsconfig|jest|vitest|playwright)\.(?:config\.)?(?!config\.)([\w-]+)\.\w|^(.+)\.\w\wproj$|(baseline|_todo)\./;
 const MANIFESTS = [
   '*package.json',
   '*.toml',
@@ -29,6 +30,8 @@ const MANIFESTS = [
   '*Gemfile',
   '*composer.json',
   '*.yml',
+  '*.yaml',
+  '*.sh',
 ];
 
 function toolsOf(path: string): Tool[] {
@@ -40,6 +43,7 @@ function toolsOf(path: string): Tool[] {
 
 /** Tools look for these one folder up. */
 function projectFolder(path: string): string {
+  if (path.endsWith('junit-platform.properties')) return path.replace(/\/?src\/test\/.*/, '');
   return folderOf(
     /_helper\.rb$|(^|\/)\.(cargo|mvn|config|github)\/[^/]+$|mocha\.opts$/.test(path) ? folderOf(path) : path,
   );
@@ -52,25 +56,35 @@ function sectionOf(tool: Tool, path: string, entries: readonly Entry[]): Section
   return own.flatMap(({ entry, key }) => toSettings(tool, key.replace(section, ''), entry, projectFolder(path)));
 }
 
-/** What ruled a folder before it got a config file of its own: the nearest one, or the tool's defaults if it was in use. */
-async function formerSettings(context: GuardContext, tool: Tool, path: string): Promise<Section> {
-  const { before } = context.change;
-  const folder = projectFolder(path);
-  if (VARIANT.test(nameOf(path)) || isIncidental(folder) || !before.paths().some((one) => isWithin(folder, one)))
-    return undefined;
-  const above = before.paths().filter((one) => isWithin(folderOf(one), folder) && toolsOf(one).includes(tool));
-  const nearestFirst = above
-    .filter((one) => !VARIANT.test(nameOf(one)))
-    .sort((a, b) => folderOf(b).length - folderOf(a).length);
-  for (const [other, text] of before.read(nearestFirst)) {
-    const section = sectionOf(
-      tool,
-      other,
-      (await readOrNote(context, other, () => readEntries(nameOf(other), text))) ?? [],
-    );
+/** The settings of the nearest other config of a tool, in the same folder as `path` or above. */
+async function nearestSettings(context: GuardContext, tree: Tree, tool: Tool, path: string): Promise<Section> {
+  const isAbove = (other: string): boolean =>
+    other !== path && isWithin(folderOf(other), projectFolder(path)) && toolsOf(other).includes(tool);
+  const above = tree.paths().filter((other) => isAbove(other) && !VARIANT.test(nameOf(other)));
+  for (const [other, text] of tree.read(above.sort((a, b) => folderOf(b).length - folderOf(a).length))) {
+    const entries = await readOrNote(context, other, () => readEntries(nameOf(other), text));
+    const section = sectionOf(tool, other, entries ?? []);
     if (section) return section;
   }
-  return tool.kind === 'build' || before.search([tool.id], MANIFESTS).length > 0 ? [] : undefined;
+  return undefined;
+}
+
+/** A first config is compared with what ruled its folder before: the nearest one, or the defaults of a tool in use. */
+async function firstConfig(context: GuardContext, pair: ConfigPair): Promise<ConfigPair> {
+  const { before: base } = context.change;
+  const { tool, path, folder } = pair;
+  const isNewProject = !base.paths().some((other) => isWithin(folder, other));
+  if (isNewProject || VARIANT.test(nameOf(path)) || isIncidental(folder)) return { ...pair, unjudged: true };
+  const nearest = await nearestSettings(context, base, tool, path);
+  if (nearest || tool.kind === 'build' || base.search(tool.mentions ?? [tool.id], MANIFESTS).length > 0) {
+    return { ...pair, before: nearest ?? [], inherited: true, unsureOfLosses: true };
+  }
+  // A new runner may be meant for some tests only, but it has no reason to name the ones to leave out.
+  return {
+    ...pair,
+    after: pair.after.filter(({ option }) => option.sense !== 'includes'),
+    unjudged: tool.kind !== 'test',
+  };
 }
 
 interface ToolFile {
@@ -79,6 +93,7 @@ interface ToolFile {
   before: Section;
   after: Section;
   malformed: boolean;
+  computed: boolean;
 }
 
 async function pairOf(context: GuardContext, group: ToolFile[]): Promise<ConfigPair[]> {
@@ -86,16 +101,17 @@ async function pairOf(context: GuardContext, group: ToolFile[]): Promise<ConfigP
   if (!shown || group.some(({ malformed }) => malformed)) return [];
   const { tool, file } = shown;
   const [before, after] = [group.flatMap((one) => one.before ?? []), group.flatMap((one) => one.after ?? [])];
-  const pair = { tool, path: file.path, folder: projectFolder(file.path), before, after };
+  const computed = group.some((one) => one.computed);
+  const pair = { tool, computed, path: file.path, folder: projectFolder(file.path), before, after };
   if (!shown.after && !file.after) {
     const projectStays = context.change.after
       .paths()
       .some((path) => isWithin(pair.folder, path) && tool.reads?.test(path));
     return [{ ...pair, unsureOfLosses: true, unjudged: !projectStays || VARIANT.test(nameOf(file.path)) }];
   }
-  if (group.some((one) => one.before) || after.length === 0) return [pair];
-  const former = await formerSettings(context, tool, file.path);
-  return [{ ...pair, before: former ?? [], inherited: true, unsureOfLosses: true, unjudged: !former }];
+  if (after.length > 0 && !group.some((one) => one.before)) return [await firstConfig(context, pair)];
+  const mayInherit = tool.cascades && onlyIn(before, after).length > 0;
+  return [{ ...pair, above: mayInherit ? await nearestSettings(context, context.change.after, tool, file.path) : [] }];
 }
 
 /** Each tool's settings on both sides, over all its changed files in a folder, so that a change of format is no change. */
@@ -103,6 +119,7 @@ export async function changedConfigs(context: GuardContext, candidates: readonly
   const files = candidates.filter(({ path }) => toolsOf(path).length > 0);
   const texts = context.change.texts(files);
   const toolFiles: ToolFile[] = [];
+  const computed = (entries: Entry[] = []): number => entries.filter(({ value }) => /^\$[a-z]/i.test(value)).length;
   for (const [index, file] of files.entries()) {
     const read = async (text?: string): Promise<Entry[] | undefined> =>
       text === undefined ? [] : readOrNote(context, file.path, () => readEntries(nameOf(file.path), text));
@@ -112,11 +129,30 @@ export async function changedConfigs(context: GuardContext, candidates: readonly
         before: sectionOf(tool, file.path, before ?? []),
         after: sectionOf(tool, file.path, after ?? []),
       };
-      toolFiles.push({ tool, file, ...sections, malformed: !before || !after });
+      toolFiles.push({
+        tool,
+        file,
+        ...sections,
+        malformed: !before || !after,
+        computed: computed(after) > computed(before),
+      });
     }
   }
   const groups = groupBy(toolFiles, ({ tool, file: { path } }) =>
     [tool.id, projectFolder(path), VARIANT.exec(nameOf(path))?.slice(1)].join('\0'),
   );
   return (await Promise.all([...groups.values()].map((group) => pairOf(context, group)))).flat();
+}
+
+/** Every setting in the base's config files in these folders. */
+export async function standingSettings(context: GuardContext, folders: ReadonlySet<string>): Promise<Setting[]> {
+  const { before } = context.change;
+  const paths =
+    folders.size > 0 ? before.paths().filter((path) => folders.has(folderOf(path)) && toolsOf(path).length > 0) : [];
+  const settings: Setting[] = [];
+  for (const [path, text] of before.read(paths)) {
+    const entries = await readOrNote(context, path, () => readEntries(nameOf(path), text));
+    settings.push(...toolsOf(path).flatMap((tool) => sectionOf(tool, path, entries ?? []) ?? []));
+  }
+  return settings;
 }

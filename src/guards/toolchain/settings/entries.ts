@@ -15,7 +15,8 @@ const SCOPE_KEYS = ['files', 'module', 'includes', 'path'];
 
 function flattenRecord(data: unknown, keys: string[], scope: string): Entry[] {
   const plugin = keys.at(-1) === 'plugin' ? textAt(data, 'artifactId') : undefined;
-  const outer = plugin ? [...keys, plugin] : keys;
+  // A Maven profile that is on by default counts as the project itself.
+  const outer = textAt(data, 'activation', 'activeByDefault') === 'true' ? [] : plugin ? [...keys, plugin] : keys;
   return entriesOf(data).flatMap(([key, value]) => {
     const limits = (PATH_KEY.test(key) && isRecord(value)) || keys.at(-1)?.endsWith('per-file-ignores');
     return limits ? flatten(value, outer, key) : flatten(value, [...outer, ...key.split('.')], scope);
@@ -25,7 +26,7 @@ function flattenRecord(data: unknown, keys: string[], scope: string): Entry[] {
 function flatten(data: unknown, keys: string[], scope: string): Entry[] {
   if (isRecord(data)) return flattenRecord(data, keys, scope);
   if (!Array.isArray(data)) return [{ keys: keys.length > 0 ? keys : ['item'], value: String(data ?? ''), scope }];
-  if (keys.at(-1) === 'addopts') return flatten(data.join(' '), keys, scope);
+  if (/^(addopts|rustflags)$/.test(keys.at(-1) ?? '')) return flatten(data.join(' '), keys, scope);
   return data.flatMap((item) => {
     const limit = entriesOf(item).length > 1 ? SCOPE_KEYS.find((key) => at(item, key)) : undefined;
     if (!limit) return flatten(item, keys, scope);
@@ -38,8 +39,13 @@ function iniEntries(text: string): Entry[] {
   return Object.entries(parseIni(text)).flatMap(([section, values]) => {
     const modules = /^mypy-(.*)/.exec(section)?.[1];
     if (modules) return modules.split(',').flatMap((name) => flatten(values, ['mypy'], name.trim()));
-    return PATH_KEY.test(section) ? flatten(values, [], section) : flatten(values, section.split(/[:.]/), '');
+    return PATH_KEY.test(section) ? flatten(values, [], section) : flatten(values, section.match(/[^:.]+/g) ?? [], '');
   });
+}
+
+/** NEON is YAML with tabs and `%parameters%`. */
+function asYaml(neon: string): string {
+  return neon.replaceAll('\t', '    ').replace(/%\w+%\/?/g, './');
 }
 
 async function parseConfig(name: string, text: string): Promise<unknown> {
@@ -50,11 +56,12 @@ async function parseConfig(name: string, text: string): Promise<unknown> {
   if (/\.gradle(\.kts)?$/.test(name)) return parseStatements(text, 'slash');
   if (/\.(rb|simplecov)$/.test(name)) return parseStatements(text, 'hash');
   if (/(ignore|\.rspec|\.opts|maven\.config)$/.test(name)) return { line: text.match(/^[^#\n].*/gm) ?? [] };
-  return /^\s*[{/]/.test(text) ? parseJson(text) : parseYaml(text.replaceAll('\t', '    '));
+  return /^\s*[{/]/.test(text) ? parseJson(text) : parseYaml(name.includes('.neon') ? asYaml(text) : text);
 }
 
 /** Throws when the text is malformed. */
 export async function readEntries(name: string, text: string): Promise<Entry[]> {
-  if (/(\.(ini|cfg|coveragerc|flake8|editorconfig|globalconfig)|pylintrc)$/.test(name)) return iniEntries(text);
+  if (/(\.(ini|cfg|properties|npmrc|coveragerc|flake8|editorconfig|globalconfig)|pylintrc)$/.test(name))
+    return iniEntries(text);
   return flatten(await parseConfig(name, text), [], '');
 }

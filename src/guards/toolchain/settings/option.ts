@@ -26,12 +26,14 @@ export interface Option {
   rank?(value: string): number;
   /** The rank of leaving it out. */
   unset?: number;
-  /** Another option that switches this one on. */
-  impliedBy?: string;
+  /** Matches the name and value of a setting that switches this one on. */
+  impliedBy?: RegExp;
   /** Set for some files or modules only, it does not count. */
   unscoped?: boolean;
   /** Only values that match count. */
   only?: RegExp;
+  /** Values that are a matter of taste, and so only for review. */
+  minor?: RegExp;
   /** Its path patterns are regular expressions. */
   regex?: boolean;
 }

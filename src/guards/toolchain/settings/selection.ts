@@ -69,6 +69,10 @@ function isSubject({ tool, concern }: Selection, path: string): boolean {
   return !isIncidental(path) && (concern !== 'coverage' || !belongsToTests(path));
 }
 
+function addedPaths({ files }: Change): Set<string> {
+  return new Set(files.flatMap(({ path, before }) => (before ? [] : path)));
+}
+
 function isDoubtful({ tool, concern }: Selection, path: string, added: Set<string>): boolean {
   if (concern === 'coverage') return THIN.test(path);
   if (concern !== 'selection') return belongsToTests(path);
@@ -88,6 +92,11 @@ export function lostFiles(change: Change, selection: Selection): Weakening[] {
   if (!changed) return [];
   const including = changed.option.sense === 'includes';
   if (including && gained.some(({ value }) => /\$[\w({]|^(\.\/)?(dist|build|out|lib)\/.*test/.test(value))) return [];
+  if (concern === 'selection' && gained.some(({ value }) => value.startsWith('$COMPUTED'))) {
+    return [
+      { concern, level: 'review', what: `${tool.id} now computes its ${changed.label}`, needles: [changed.label] },
+    ];
+  }
   const coveredBy = (settings: Setting[]): Matcher => {
     const matches = anyOf(tool, settings, (path) => including && isWithin(folder, path));
     return including ? matches : (path) => !matches(path);
@@ -95,8 +104,9 @@ export function lostFiles(change: Change, selection: Selection): Weakening[] {
   const [was, is, excludedElsewhere] = [coveredBy(before), coveredBy(after), anyOf(tool, carried, () => false)];
   const subjects = change.after.paths().filter((path) => isWithin(folder, path) && isSubject(selection, path));
   const lost = subjects.filter((path) => was(path) && !is(path) && !excludedElsewhere(path));
-  if (lost.length === 0) return [];
-  const added = new Set(change.files.flatMap(({ path, before }) => (before ? [] : path)));
+
+  const added = addedPaths(change);
+  if (lost.every((path) => added.has(path) && OTHER_RUNNER.test(path))) return [];
   // Patterns that match nothing at all are more likely misread than meant.
   const misread = including && concern !== 'selection' && !subjects.some(is);
   const doubtful = misread || changed.scope !== '' || lost.every((path) => isDoubtful(selection, path, added));
@@ -109,4 +119,13 @@ export function lostFiles(change: Change, selection: Selection): Weakening[] {
       needles: [...gained, ...gone].map(({ value }) => value).concat(changed.label),
     },
   ];
+}
+
+/** A filter against a tag that only new test files carry, as when a slow suite arrives with its own command. */
+export function leavesOutNewTests(change: Change, { label, value }: Setting): boolean {
+  if (!/^(not |~|!)/.test(value) && !/exclud/i.test(label)) return false;
+  const tags = (value.match(/\w+/g) ?? []).filter((word) => !/^(not|and|or|true)$/.test(word));
+  const added = addedPaths(change);
+  const carriers = change.after.search(tags).filter(holdsTests);
+  return carriers.length > 0 && carriers.every((path) => added.has(path));
 }

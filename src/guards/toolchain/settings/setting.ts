@@ -20,6 +20,9 @@ export interface Setting {
 const VALUED =
   /^(-[cnpPrRofIjJW]|--?(config\S*|\S*reporters?\S*|require|import|loader|\S*-?dir|root|timeout|format|output\S*|features|target|manifest-path|profile|jobs|test-threads|color|ext|\S*file|\S*profile|\S*[wW]orkers|environment|env|count|parallel|coverpkg|covermode|cov-\w+|tb|junit-?xml|logger|configuration|framework|verbosity|collect|bootstrap|seed|log\S*|memory-limit|bench|ldflags|shuffle|package|out))$/;
 
+const SWITCH = /^(-[vqxs]*|--(|run|verbose|quiet|silent|release|locked|ci|bail|runInBand))$/;
+const PATH_LIKE = /[/*]|\.[a-z]|^\.$|^(tests?|spec|src|lib|app)$/;
+
 /** Keys compare without regard to case, dashes and underscores. Short flags are left as they are. */
 export function normalKey(keys: readonly string[]): string {
   const normal = (key: string): string => key.toLowerCase().replace(/[-_]/g, '').replaceAll('/', '|');
@@ -47,6 +50,8 @@ function optionFor(tool: Tool, key: string): Option | undefined {
 function itemsOf({ sense, regex }: Option, value: string): string[] {
   if (sense === 'scale') return [value];
   const lines = value.split('\n').map((line) => line.trim());
+  // A message pattern may hold commas.
+  if (value.startsWith('#')) return lines;
   const isPaths = (sense === 'includes' || sense === 'excludes') && !regex;
   const divider = isPaths ? /\s+|,(?![^{]*\})/ : /[,;](?![^{]*\})\s*/;
   return lines.flatMap((line) => line.split(divider)).filter(Boolean);
@@ -85,9 +90,8 @@ export function argumentSettings(tool: Tool, words: readonly string[], folder: s
     const [flag, attached] = splitFlag(tool, word);
     const option = optionFor(tool, normalKey(flag.split('.')));
     const next = words[index + 1] ?? '-';
-    const takesNext = option?.bare
-      ? /^(true|false)$/.test(next)
-      : (option || VALUED.test(flag)) && !next.startsWith('-');
+    const valued = option || VALUED.test(flag) || !(SWITCH.test(flag) || PATH_LIKE.test(next));
+    const takesNext = option?.bare ? /^(true|false)$/.test(next) : valued && !next.startsWith('-');
     const value = attached ?? (takesNext ? words[++index] : undefined);
     if (!option && flag.startsWith('--no-')) add(flag.replace('no-', ''), 'false', flag);
     else if (value !== undefined || option?.bare) add(flag, value ?? 'true');

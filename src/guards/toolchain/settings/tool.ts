@@ -14,6 +14,10 @@ export interface Tool {
   /** The words that start it. */
   command?: RegExp;
   configs?: ConfigFile[];
+  /** A config in a folder above supplies what one here leaves out. */
+  cascades?: boolean;
+  /** Words by which a manifest or a script shows that it is in use, where its id is not one. */
+  mentions?: string[];
   /** The files that it can work on. */
   reads?: RegExp;
   options: Option[];
@@ -21,6 +25,8 @@ export interface Tool {
   operands?: string;
   /** Variables that stand for options. */
   env?: Record<string, string>;
+  /** Spells out, as flags, what its arguments say in another way. */
+  rewrite?(args: readonly string[]): string[];
   /** Rewrites one of its path patterns as a glob. */
   toGlob?(pattern: string): string;
 }

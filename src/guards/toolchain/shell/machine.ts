@@ -95,7 +95,7 @@ export class Machine {
         return (left === 0) === (node.type === '&&') ? this.#run(node.right, tested) : left;
       }
       case 'pipeline': {
-        const statuses = node.stages.map((stage) => this.#subshell(stage, true));
+        const statuses = node.stages.map((stage) => this.#subshell(stage, tested));
         for (const [index, status] of statuses.entries()) this.#variables.set(`PIPESTATUS[${index}]`, String(status));
         return (this.#options.pipefail ? statuses.findLast(Boolean) : statuses.at(-1)) ?? 0;
       }

@@ -111,7 +111,8 @@ class Parser {
     if (this.#accept('if')) return this.#if();
     if (this.#accept('case')) return this.#case();
     if (this.#accept('for', 'select')) {
-      const [variable = '', , ...words] = this.#words();
+      const variable = this.#take();
+      const words = this.#accept('in') ? this.#words() : [];
       this.#until('do');
       return { type: 'for', variable, words, body: this.#until('done') };
     }

@@ -34,7 +34,9 @@ function readMakefile(text: string): Task[] {
   const variables = new Map([['MAKE', 'make']]);
   const expand = (line: string): string => interpolate(line, /(?<!\$)\$[({](\w+)[)}]/g, variables);
   const recipes = new Map<string, Recipe>();
+  const conditional = /^else\b/m.test(text);
   let open: Recipe[] = [];
+  let replaces = false;
   for (const line of text
     .replace(/\\\n\s*/g, ' ')
     .replace(/^define [\s\S]*?^endef/gm, '')
@@ -42,9 +44,13 @@ function readMakefile(text: string): Task[] {
     const bare = line.replace(/#.*/, '');
     const [, variable, append, value = ''] = /^ *(?:export |override )?([\w.]+)\s*(\+?)[:?!]*=\s*(.*)/.exec(bare) ?? [];
     const [, targets, needs = '', inline] = /^([^\s:=][^:=]*)::?([^;=]*)(?:;(.*))?$/.exec(bare) ?? [];
-    if (line.startsWith('\t')) for (const recipe of open) recipe.lines.push(line);
-    else if (variable) variables.set(variable, `${(append && variables.get(variable)) || ''} ${value}`.trim());
+    if (line.startsWith('\t')) {
+      // A later recipe for a target replaces the earlier one.
+      for (const recipe of open) recipe.lines = [...(replaces ? [] : recipe.lines), line];
+      replaces = false;
+    } else if (variable) variables.set(variable, `${(append && variables.get(variable)) || ''} ${value}`.trim());
     else if (targets) {
+      replaces = !bare.includes('::') && !conditional;
       open = (expand(targets).match(/\S+/g) ?? []).map((name) => {
         const recipe = recipes.get(name) ?? { needs: [], lines: [] };
         recipe.needs.push(...(expand(needs).match(/[^\s|]+/g) ?? []));

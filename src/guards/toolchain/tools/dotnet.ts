@@ -32,6 +32,7 @@ export const DOTNET_TOOLS: Tool[] = [
   {
     id: 'dotnet',
     kind: 'build',
+    cascades: true,
     command: /^dotnet build/,
     configs: [PROJECTS, { name: /^\.(editor|global)config$/, section: /^([^/]*\/)?(?=dotnet)/ }],
     reads,

@@ -1,4 +1,4 @@
-import { ceiling, graded, lenient, option, strict } from '../settings/option.js';
+import { ceiling, coverageFloor, graded, lenient, option, strict } from '../settings/option.js';
 import type { Tool } from '../settings/tool.js';
 
 const reads = /\.go$/;
@@ -15,10 +15,20 @@ export const GO_TOOLS: Tool[] = [
     command: /^(go test|gotestsum|ginkgo)/,
     reads,
     toGlob,
+    rewrite: (args) =>
+      args.flatMap((arg) => {
+        // `$(go list ./... | grep -v x)` is how Go leaves a package out.
+        const listed = /^\$\((?:shell )?go list (\S+?)[ )]/.exec(arg)?.[1];
+        const dropped = [...arg.matchAll(/grep -\w*v\w* (?:-[eE] )?["']?([^\s"')]+)/g)].map(
+          ([, pattern]) => `--grep-v=${pattern?.replace(/\$$/, '')}`,
+        );
+        return listed ? [listed, ...dropped] : [arg];
+      }),
     operands: 'packages',
     env: { GOFLAGS: 'flags' },
     options: [
       packages,
+      option('excludes', 'grep-v', { regex: true }),
       option('arguments', 'flags'),
       option('waivers', 'run skip list focus'),
       ceiling('count', { rank: (count) => Number(count !== '0'), unset: 1 }),
@@ -59,7 +69,15 @@ export const GO_TOOLS: Tool[] = [
       strict('run.tests tests', { unset: 1, level: 'review' }),
       graded('run.issues-exit-code issues-exit-code', '0', 1, { concern: 'outcome' }),
       lenient('issues.new new', { level: 'review' }),
+      option('parent', 'version'),
     ],
+  },
+  {
+    id: 'go-test-coverage',
+    kind: 'coverage',
+    configs: [{ name: /^\.testcoverage\.ya?ml$/ }],
+    reads,
+    options: [coverageFloor('threshold.*'), option('excludes', 'exclude.paths', { regex: true })],
   },
   { id: 'go build', kind: 'build', command: /^go build/, options: [] },
 ];

@@ -14,7 +14,7 @@ const GENERAL_TOOLS: Tool[] = [
     id: 'formatter',
     kind: 'format',
     command:
-      /^(prettier|black|isort|ruff format|(cargo|deno) fmt|dotnet format|php-cs-fixer|pint)(?=.* (--check|-c|--verify-no-changes|--dry-run|--test))/,
+      /^(prettier|black|isort|ruff format|(cargo|deno) fmt|dotnet format|php-cs-fixer|pint)(?=.* (--check|--diff|-c|--verify-no-changes|--dry-run|--test))/,
     options: [],
   },
   {

@@ -19,7 +19,15 @@ const coverage = { concern: 'coverage' } as const;
 const RUNNER: Option[] = [
   option('waivers', 'testNamePattern -t grep -g fgrep grepInvert match test-name-pattern test-skip-pattern filter'),
   option('selects', 'project selectProjects', { level: 'review' }),
-  option('waivers', 'shard ignoreProjects config -c', { level: 'review' }),
+  // A run that is split in shards has a second one, which then stands for the whole.
+  option('waivers', 'shard', { only: /^1\/(?!1$)/ }),
+  option('waivers', 'ignoreProjects', { level: 'review' }),
+  option('waivers', 'config -c', { level: 'review', only: /^(?!(\.\/)?(\w+\.config|\.mocharc)\.\w+$)/ }),
+  option('waivers', 'moduleNameMapper.**.* alias.**.*', {
+    ...outcome,
+    level: 'review',
+    only: /^(?!.*(style|file|css|svg|image|asset)).*(mock|stub|fake)/i,
+  }),
   ...each(lenient, 'onlyChanged changed lastCommit findRelatedTests onlyFailures last-failed test-only invert'),
   option('waivers', 'changedSince'),
   lenient('listTests list showConfig dry-run'),
@@ -53,6 +61,7 @@ const jest: Tool = {
     option('includes', 'testPathPattern testPathPatterns', { regex: true }),
     option('includes', 'testMatch testRegex projects.testMatch', { regex: true }),
     option('includes', 'roots'),
+    strict('**.diagnostics', { concern: 'strictness', unset: 1 }),
     option('waivers', 'testResultsProcessor testRunner testSequencer', { ...outcome, level: 'review' }),
     ...METRICS('coverageThreshold.global.# coverageThreshold.#'),
     option('waivers', 'coverageThreshold', coverage),
@@ -118,6 +127,7 @@ const playwright = plainRunner(
   [{ name: /^playwright\.([\w-]+\.)?config\.[cm]?[jt]s$/ }],
   [
     option('includes', 'testDir'),
+    option('waivers', 'projects.grepInvert'),
     option('includes', 'testMatch spec', { regex: true }),
     option('excludes', 'testIgnore projects.testIgnore', { regex: true }),
     option('demands', 'projects.name', { level: 'review' }),
@@ -127,6 +137,7 @@ const playwright = plainRunner(
 
 const istanbul: Tool = {
   id: 'nyc',
+  mentions: ['nyc', 'c8'],
   kind: 'coverage',
   command: /^(nyc|c8)/,
   configs: [{ name: /^(\.(nyc|c8)rc(\.\w+)?|nyc\.config\.c?js)$/ }, inPackage('(nyc|c8)')],
@@ -152,7 +163,7 @@ const typescript: Tool = {
       strict,
       `noImplicitAny strictNullChecks strictFunctionTypes strictBindCallApply strictPropertyInitialization
       noImplicitThis useUnknownInCatchVariables`,
-      { impliedBy: 'strict' },
+      { impliedBy: /^-*strict true$/i },
     ),
     ...each(
       strict,
@@ -168,7 +179,7 @@ const typescript: Tool = {
     lenient('skipLibCheck', { level: 'review' }),
     option('includes', 'include files'),
     option('excludes', 'exclude'),
-    option('waivers', 'project -p', { level: 'review' }),
+    option('waivers', 'project -p', { level: 'review', only: /tsconfig\.[\w-]+\./ }),
     option('parent', 'extends references.path'),
   ],
 };
@@ -233,7 +244,7 @@ export const JAVASCRIPT_TOOLS: Tool[] = [
       option('waivers', 'fgrep -f'),
       lenient('invert -i'),
       option('parent', 'ui -u'),
-      strict('recursive'),
+      strict('recursive', { impliedBy: /\*\*/ }),
       option('arguments', 'line'),
     ],
   ),
@@ -245,6 +256,12 @@ export const JAVASCRIPT_TOOLS: Tool[] = [
   eslint,
   biome,
   next,
+  {
+    id: 'npm',
+    kind: 'test',
+    configs: [{ name: /^\.npmrc$/ }],
+    options: [option('waivers', 'script-shell', { ...outcome, only: /\b(true|echo)$/ })],
+  },
   { id: 'svelte-check', kind: 'types', command: /^(svelte-check|tsd|attw|flow check|(deno|astro) check)/, options: [] },
   { id: 'stylelint', kind: 'lint', command: /^(stylelint|knip|publint|deno lint)/, options: [ceiling('max-warnings')] },
 ];

@@ -15,6 +15,7 @@ const property = (...names: string[]): string => names.map((name) => `-D${name} 
 
 const maven: Tool = {
   id: 'maven',
+  cascades: true,
   kind: 'test',
   command: /^mvnw?(?=.* (test|verify|package|install|deploy|integration-test)( |$))/,
   configs: [{ name: /^(pom\.xml|maven\.config)$/, section: /^(?!profiles\/)/ }],
@@ -61,11 +62,11 @@ const gradle: Tool = {
   toGlob,
   options: [
     option('waivers', 'exclude-task -x', { only: /test|check|jacoco|lint/i }),
-    option('waivers', 'tests **.excludeTestsMatching **.includeTestsMatching **.excludeTags **.includeTags'),
+    option('waivers', 'tests **.test.**.*TestsMatching **.test.**.*cludeTags **.test.**.*cludeCategories'),
     lenient('dry-run -m'),
     strict('**.test.enabled **.test.isEnabled **.test.onlyIf', { unset: 1 }),
     lenient('**.ignoreFailures **.isIgnoreFailures', outcome),
-    option('excludes', '**.test.exclude'),
+    option('excludes', '**.test.exclude **.test.kotlin.exclude'),
     option('includes', '**.test.include'),
     retries('**.retry.maxRetries'),
     coverageFloor('**.limit.minimum **.minBound'),
@@ -79,5 +80,17 @@ const gradle: Tool = {
 export const JVM_TOOLS: Tool[] = [
   maven,
   gradle,
+  {
+    id: 'junit',
+    kind: 'test',
+    configs: [{ name: /^junit-platform\.properties$/ }],
+    options: [lenient('**.dryRun.enabled')],
+  },
+  {
+    id: 'jvm build',
+    kind: 'build',
+    command: /^(mvnw?|gradlew?)(?=.* (compile\w*|assemble|classes|validate|jar)( |$))/,
+    options: [],
+  },
   { id: 'sbt', kind: 'test', command: /^sbt(?=.* \+?test)/, options: [] },
 ];

@@ -16,6 +16,11 @@ const pytest: Tool = {
   reads,
   operands: 'testpaths',
   env: { PYTEST_ADDOPTS: 'addopts' },
+  // `file::test` picks by name as well as by path.
+  rewrite: (args) =>
+    args.flatMap((arg, index) =>
+      /^[^-].*\.py::/.test(arg) && args[index - 1] !== '--deselect' ? [arg, '-k', arg] : [arg],
+    ),
   options: [
     option('arguments', 'addopts'),
     option('waivers', '-k'),
@@ -58,8 +63,9 @@ const unittest: Tool = {
 
 const coverage: Tool = {
   id: 'coverage',
+  mentions: ['coverage', '-cov'],
   kind: 'coverage',
-  command: /^coverage (run|report)/,
+  command: /^coverage run/,
   configs: [shared('coverage/(run|report)'), { name: /^\.coveragerc$/, section: /^(run|report)\// }],
   reads,
   options: [
@@ -87,7 +93,7 @@ const mypy: Tool = {
       `disallow_untyped_defs disallow_incomplete_defs disallow_untyped_calls disallow_any_generics
       disallow_untyped_decorators disallow_subclassing_any check_untyped_defs warn_return_any warn_unused_ignores
       warn_redundant_casts strict_equality`,
-      { impliedBy: 'strict' },
+      { impliedBy: /^-*strict true$/i },
     ),
     strict('warn_unreachable'),
     ...each(strict, 'strict_optional warn_no_return', { unset: 1 }),
@@ -119,7 +125,9 @@ const pyright: Tool = {
 
 const LINTER = [
   option('demands', 'select extend-select enable'),
-  option('waivers', 'ignore extend-ignore disable -d'),
+  option('waivers', 'ignore extend-ignore disable -d', {
+    minor: /^(E[1235]\d*|W[235]\d*|D\d*|COM812|ISC001|line-too-long|missing-.*docstring)$/,
+  }),
   option('waivers', 'per-file-ignores extend-per-file-ignores per-file-ignores.* extend-per-file-ignores.*'),
   option('excludes', 'exclude extend-exclude ignore-paths ignore-patterns'),
   option('includes', 'include'),
@@ -150,6 +158,13 @@ export const PYTHON_TOOLS: Tool[] = [
   pytest,
   unittest,
   coverage,
+  {
+    id: 'coverage report',
+    kind: 'coverage',
+    command: /^coverage (report|xml|html|json|lcov)/,
+    reads,
+    options: coverage.options,
+  },
   mypy,
   pyright,
   tox,

@@ -16,7 +16,7 @@ export const RUST_TOOLS: Tool[] = [
     id: 'cargo test',
     kind: 'test',
     command: cargo('test|nextest run|tarpaulin|llvm-cov( nextest)?'),
-    configs: [{ name: /^(Cargo|nextest|\.?tarpaulin)\.toml$/ }],
+    configs: [{ name: /^(Cargo|config|nextest|\.?tarpaulin)\.toml$/ }],
     operands: 'filter',
     options: [
       option('waivers', 'filter skip -E filter-expr profile.*.default-filter'),
@@ -28,6 +28,7 @@ export const RUST_TOOLS: Tool[] = [
       ...each(strict, 'lib.test test.test package.autotests', { unset: 1 }),
       ...each(strict, 'lib.doctest lib.harness test.harness', { unset: 1, level: 'review' }),
       option('waivers', 'test.required-features workspace.exclude workspace.default-members', { level: 'review' }),
+      option('waivers', 'target.**.runner', { concern: 'outcome', only: /\b(true|echo)$/ }),
       retries('retries profile.*.retries'),
       coverageFloor('fail-under fail-under-lines *.fail-under'),
     ],
