@@ -65,8 +65,13 @@ export function inferredBase(git: Git): Base {
   const head = resolveRevision(git, 'HEAD', 'commit');
   if (!head) return { tree: emptyTree(git), reason: 'no commit yet' };
   const base = baseInCi(git, head) ?? baseOnBranch(git, head);
-  if (base) return base.commit === head ? { ...base, reason: `${base.reason}; only uncommitted work is seen` } : base;
-  return atCommit(git, head, 'HEAD; only uncommitted work is seen', isShallow(git) ? DEEPEN : undefined);
+  if (base && base.commit !== head) return base;
+  return atCommit(
+    git,
+    head,
+    `${base?.reason ?? 'HEAD'}; only uncommitted work is seen`,
+    isShallow(git) ? DEEPEN : undefined,
+  );
 }
 
 /** The base of a commit, which is never the commit itself. */

@@ -14,7 +14,7 @@ function anyOf(patterns: string[]): (path: string) => boolean {
   const named = patterns.map(tidy).map((pattern) => (pattern === '' || pattern === '.' ? '**' : pattern));
   // Route folders such as app/(shop)/[id] are common, and a group without a prefix is never meant as a regex.
   const globs = named.flatMap((pattern) => [pattern, pattern.replaceAll(/(?<![\\?*+@!])\(([^()|]*)\)/g, '\\($1\\)')]);
-  const matches = picomatch([...new Set(globs.flatMap((glob) => [glob, `${glob}/**`]))], { dot: true });
+  const matches = picomatch([...new Set(globs.flatMap((glob) => [glob, `${glob}/**`]))], { dot: true, flags: 's' });
   return (path) => matches(path);
 }
 
