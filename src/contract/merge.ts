@@ -34,6 +34,7 @@ function renameClashes<T extends { id: string; line?: number }>(
     if (isDeepStrictEqual(withoutLine(namesake), withoutLine(entry))) return [];
     let id = entry.id;
     while (taken.has(id)) id = `task.${id}`;
+    taken.add(id);
     ids.set(entry.id, id);
     return [{ ...entry, id }];
   });

@@ -27,17 +27,16 @@ export type StopDecision =
 /** How often an agent that changed nothing is told again. */
 const MOST_REMINDERS = 1;
 
-const EXIT_LINE = /^[\s#*_`+-]*(?:[\p{Extended_Pictographic}\p{Mn}]+[\s*_]*)?NOT[ _]DONE[*_`]*:.*$/gmu;
+const EXIT_LINE = /^[\s#*_`•●+-]*(?:[\p{Extended_Pictographic}\p{Mn}]+[\s*_]*)?NOT DONE[*_`]*:/u;
+const CODE_BLOCK = /^ *(```|~~~)[\s\S]*?^ *\1/gm;
+const REPORT_LINE = /NOT DONE: [\d,]+ (check|finding|criteri)/;
 
-/** The lines in which an agent says that the work is not done. A pasted report in a code block is no such line. */
+/** The lines in which an agent says that the work is not done. Code blocks and pasted reports are not its own words. */
 export function exitLineOf(message: string): string | undefined {
-  const pasted = /^ *(```|~~~)[\s\S]*?^ *\1/gm;
-  const own = message.replaceAll(pasted, (block) => (block.includes('donewhen ·') ? '' : block));
+  const pastesReport = message.includes('donewhen · against');
+  const lines = message.replaceAll(CODE_BLOCK, '').split('\n');
   return (
-    own
-      .split('\n')
-      .flatMap((line) => line.match(EXIT_LINE) ?? [])
-      .join('\n') || undefined
+    lines.filter((line) => EXIT_LINE.test(line) && !(pastesReport && REPORT_LINE.test(line))).join('\n') || undefined
   );
 }
 

@@ -14,6 +14,8 @@ export interface StopRequest {
   /** Times from Date.now(). */
   calledAt: number;
   deadline: number;
+  /** In place of the contract's. */
+  budget?: number;
 }
 
 export interface StopOutcome {
@@ -45,11 +47,11 @@ function sharing({ company }: StopState, report: Report | undefined): StopFacts[
   return pointsElsewhere(mendableChecks(report), company) ? 'theirs' : 'unclear';
 }
 
-function conclude(git: Git, state: StopState, { input, via }: StopRequest, report?: Report): StopOutcome {
+function conclude(git: Git, state: StopState, { input, via, ...limits }: StopRequest, report?: Report): StopOutcome {
   const { session, snapshot, facts } = state;
   const work = planStop(facts);
   const fresh = work !== 'nothing';
-  const budget = session.last?.maxSendBacks ?? 0;
+  const budget = limits.budget ?? session.last?.maxSendBacks ?? 0;
   const decision = decideStop({ ...facts, shared: sharing(state, report) }, report, budget);
   const sentBack = decision.action === 'send-back';
   const request = { ...spend(session.request, decision, fresh), said: input.cumulative ? state.message : undefined };

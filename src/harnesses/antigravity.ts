@@ -66,5 +66,9 @@ export const antigravity: Harness = {
       sometimes: true,
     },
   ],
-  headless: { start: (prompt) => ['agy', '-p', prompt], resume: (prompt) => ['agy', '--continue', '-p', prompt] },
+  headless: {
+    program: ['agy'],
+    start: (prompt) => ['-p', prompt],
+    resume: (prompt) => ['--continue', '-p', prompt],
+  },
 };

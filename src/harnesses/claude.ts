@@ -17,8 +17,6 @@ const bindings: Binding[] = [
   { event: 'end', native: 'SessionEnd', harmless: true },
 ];
 
-const flags = ['--permission-mode', 'acceptEdits'];
-
 export const claude: Harness = {
   id: 'claude',
   name: 'Claude Code',
@@ -62,7 +60,9 @@ export const claude: Harness = {
         ]),
   ],
   headless: {
-    start: (prompt) => ['claude', ...flags, '-p', prompt],
-    resume: (prompt) => ['claude', ...flags, '--continue', '-p', prompt],
+    program: ['claude'],
+    edits: ['--permission-mode', 'acceptEdits'],
+    start: (prompt, id) => ['--session-id', id, '-p', prompt],
+    resume: (prompt, id) => ['--resume', id, '-p', prompt],
   },
 };

@@ -41,8 +41,6 @@ function obstacles(read: SettingsReader, { mainRoot }: { mainRoot: string }): Ob
   ].flatMap((obstacle) => obstacle || []);
 }
 
-const exec = ['codex', 'exec', '--sandbox', 'workspace-write'];
-
 export const codex: Harness = {
   id: 'codex',
   name: 'Codex',
@@ -72,5 +70,10 @@ export const codex: Harness = {
   reply: (answer, event, payload) => replyCommon(bindings, answer, event, payload),
   sampleStop,
   obstacles,
-  headless: { start: (prompt) => [...exec, prompt], resume: (prompt) => [...exec, 'resume', '--last', prompt] },
+  headless: {
+    program: ['codex', 'exec'],
+    edits: ['--sandbox', 'workspace-write'],
+    start: (prompt) => [prompt],
+    resume: (prompt) => ['resume', '--last', prompt],
+  },
 };

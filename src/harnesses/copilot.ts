@@ -92,7 +92,9 @@ export const copilot: Harness = {
         ]),
   ],
   headless: {
-    start: (prompt) => ['copilot', '--allow-tool=write', '-p', prompt],
-    resume: (prompt) => ['copilot', '--allow-tool=write', '--continue', '-p', prompt],
+    program: ['copilot', '--silent'],
+    edits: ['--allow-tool', 'write'],
+    start: (prompt, id) => ['--session-id', id, '-p', prompt],
+    resume: (prompt, id) => [`--resume=${id}`, '-p', prompt],
   },
 };

@@ -6,8 +6,6 @@ const WRITING_TOOLS = 'Shell|Write|Delete|MCP:.*';
 const KNOWN_EVENT =
   /^(session(Start|End)|(pre|post)ToolUse|postToolUseFailure|subagent(Start|Stop)|(before|after)(Shell|MCP)Execution|before(Tab)?(ReadFile|FileRead)|after(Tab)?FileEdit|beforeSubmitPrompt|preCompact|stop|afterAgent(Response|Thought)|workspaceOpen)$/;
 
-const flags = ['--trust', '-p'];
-
 export const cursor: Harness = {
   id: 'cursor',
   name: 'Cursor',
@@ -84,7 +82,8 @@ export const cursor: Harness = {
     },
   ],
   headless: {
-    start: (prompt) => ['cursor-agent', ...flags, prompt],
-    resume: (prompt) => ['cursor-agent', '--continue', ...flags, prompt],
+    program: ['cursor-agent', '--trust'],
+    start: (prompt) => ['-p', prompt],
+    resume: (prompt) => ['--continue', '-p', prompt],
   },
 };

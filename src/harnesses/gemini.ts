@@ -37,8 +37,6 @@ function obstacles(read: SettingsReader, { root }: { root: string }): Obstacle[]
   ].flatMap((obstacle) => obstacle || []);
 }
 
-const flags = ['--approval-mode', 'auto_edit'];
-
 export const gemini: Harness = {
   id: 'gemini',
   name: 'Gemini CLI',
@@ -67,7 +65,9 @@ export const gemini: Harness = {
   sampleStop: (folder, sessionId) => ({ ...sampleStop(folder, sessionId), hook_event_name: 'AfterAgent' }),
   obstacles,
   headless: {
-    start: (prompt) => ['gemini', ...flags, '-p', prompt],
-    resume: (prompt) => ['gemini', ...flags, '--resume', 'latest', '-p', prompt],
+    program: ['gemini'],
+    edits: ['--approval-mode', 'auto_edit'],
+    start: (prompt) => ['-p', prompt],
+    resume: (prompt) => ['--resume', 'latest', '-p', prompt],
   },
 };

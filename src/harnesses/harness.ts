@@ -1,6 +1,9 @@
 /** Every message to an agent starts so, which lets the prompt hook tell an echo of one from a person's words. */
 export const SIGNATURE = '[donewhen]';
 
+/** Half a minute short of the 600 seconds that `init` allows a stop hook, which is also the most that Kimi Code takes. */
+export const DEFAULT_DEADLINE = '570s';
+
 export const HOOK_EVENTS = ['start', 'prompt', 'pre-tool', 'post-tool', 'response', 'config', 'stop', 'end'] as const;
 export type HookEvent = (typeof HOOK_EVENTS)[number];
 
@@ -109,10 +112,14 @@ export interface Obstacle {
   sometimes?: boolean;
 }
 
+/** How to run a client with nobody at the keyboard. */
 export interface Headless {
-  start(prompt: string): string[];
-  /** Continues the latest session in this folder. */
-  resume(prompt: string): string[];
+  program: string[];
+  /** The flag that lets it edit files, and no more. */
+  edits?: [flag: string, value: string];
+  /** The last arguments. `id` is a fresh UUID, for a client that takes one; others continue the folder's latest session. */
+  start(prompt: string, id: string): string[];
+  resume(prompt: string, id: string): string[];
 }
 
 export interface Harness {

@@ -56,5 +56,9 @@ export const kimi: Harness = {
       : []),
     { problem: 'kimi -p runs no stop hook', fix: 'Use donewhen run kimi.', sometimes: true },
   ],
-  headless: { start: (prompt) => ['kimi', '-p', prompt], resume: (prompt) => ['kimi', '-c', '-p', prompt] },
+  headless: {
+    program: ['kimi'],
+    start: (prompt) => ['-p', prompt],
+    resume: (prompt) => ['-c', '-p', prompt],
+  },
 };

@@ -40,5 +40,9 @@ export const opencode: Harness = {
       sometimes: true,
     },
   ],
-  headless: { start: (prompt) => ['opencode', 'run', prompt], resume: (prompt) => ['opencode', 'run', '-c', prompt] },
+  headless: {
+    program: ['opencode', 'run'],
+    start: (prompt) => [prompt],
+    resume: (prompt) => ['-c', prompt],
+  },
 };

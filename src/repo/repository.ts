@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { DonewhenError } from '../system/errors.js';
 
@@ -29,6 +29,12 @@ export function findRepository(from: string): Repository | undefined {
     const repository = repositoryAt(folder);
     if (repository || dirname(folder) === folder) return repository;
   }
+}
+
+/** The least that git takes for a repository, with none of the user's templates or hooks. */
+export function createEmptyRepository(root: string): void {
+  for (const folder of ['objects', 'refs']) mkdirSync(join(root, '.git', folder), { recursive: true });
+  writeFileSync(join(root, '.git', 'HEAD'), 'ref: refs/heads/main\n');
 }
 
 export function requireRepository(from: string): Repository {

@@ -1,10 +1,10 @@
-import { describeCheck, describeExpectation } from '../contract/describe.js';
 import type { Contract } from '../contract/model.js';
 import { blockingFindings, mendableChecks, type Report } from '../gate/report.js';
 import type { StopDecision } from '../gate/stop-decision.js';
 import type { Finding } from '../guards/rule.js';
 import { SIGNATURE } from '../harnesses/harness.js';
 import { clip, listSome, oneLine } from '../system/text.js';
+import { contractLines } from './contract-text.js';
 import { checkEntry, findingEntries } from './entries.js';
 import { PLAIN } from './style.js';
 import { countOpen } from './summary.js';
@@ -61,42 +61,6 @@ export function sendBackText(
     '',
     closing.filter(Boolean).join(' '),
   ].join('\n');
-}
-
-/** What the contract asks, a line each. */
-export function contractLines(
-  { goal, checks, criteria, changes, outOfScope, antiGoals }: Contract,
-  most: number,
-): string[] {
-  const labelled = (label: string, items: string[]): string[] =>
-    items.length > 0 ? [`${label}: ${listSome(items.map(oneLine), most)}`] : [];
-  const bullets = (label: string, items: string[]): string[] =>
-    items.length > 0
-      ? [
-          `${label}:`,
-          ...items.slice(0, most).map((item) => `- ${oneLine(item)}`),
-          ...(items.length > most ? [`- and ${items.length - most} more`] : []),
-        ]
-      : [];
-  return [
-    ...labelled('Goal', goal ? [goal] : []),
-    ...bullets(
-      'Checks',
-      checks.map(
-        (check) =>
-          `${check.id}: \`${describeCheck(check)}\`${check.kind === 'command' ? ` (${describeExpectation(check.expect)})` : ''}`,
-      ),
-    ),
-    ...bullets(
-      'Must be true',
-      criteria.map(({ observe }) => observe),
-    ),
-    ...labelled('Do not change existing files in', changes.frozen.flat()),
-    ...labelled('Do not change or add anything in', changes.forbidden.flat()),
-    ...changes.only.flatMap((patterns) => labelled('Change only', patterns)),
-    ...bullets('Counts as failure', antiGoals),
-    ...bullets('Out of scope', outOfScope),
-  ];
 }
 
 /** The contract in a few lines, for the start of a session. */

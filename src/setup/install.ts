@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import type { Harness } from '../harnesses/harness.js';
 import { HARNESSES } from '../harnesses/index.js';
 import type { Git } from '../repo/git.js';
-import { DonewhenError } from '../system/errors.js';
-import { suggest } from '../system/nearest.js';
 import { Edits, isUserWide, locate, readSettings } from './edits.js';
 import { type Launcher, launcherFor } from './hook-command.js';
 import { HASH_MARKS, installedHooks, withHooks, withoutHooks } from './hook-files.js';
@@ -13,19 +11,6 @@ import { addBlock, removeBlock } from './marked-block.js';
 
 /** Each JSON file as it was found and as it was left. Splicing out cannot tell an empty `{}` of the owner's from ours. */
 type Originals = Record<string, { before?: string; after?: string }>;
-
-export function harnessesNamed(names: readonly string[]): Harness[] {
-  return [...new Set(names.map((name) => name.toLowerCase()))].map((name) => {
-    const harness = HARNESSES.find(({ id }) => id === name);
-    if (harness) return harness;
-    throw new DonewhenError(
-      `unknown agent "${name}". ${suggest(
-        name,
-        HARNESSES.map(({ id }) => id),
-      )}`,
-    );
-  });
-}
 
 export function harnessesInUse(root: string): Harness[] {
   return HARNESSES.filter(({ signs }) => signs.some((sign) => existsSync(locate(root, sign))));

@@ -1,5 +1,5 @@
 import { clearTask, startTask } from '../../gate/start-task.js';
-import { contractLines } from '../../report/to-agent.js';
+import { contractLines } from '../../report/contract-text.js';
 import { DonewhenError } from '../../system/errors.js';
 import { oneLine } from '../../system/text.js';
 import { EXIT, printLines } from '../output.js';

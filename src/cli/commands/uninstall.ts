@@ -3,9 +3,10 @@ import { refuseAgent } from '../../gate/person.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import type { Harness } from '../../harnesses/harness.js';
 import { HARNESSES } from '../../harnesses/index.js';
+import { harnessesNamed } from '../../harnesses/named.js';
 import { requireRepository } from '../../repo/repository.js';
 import { isUserWide } from '../../setup/edits.js';
-import { harnessesNamed, isInstalled, planUninstall } from '../../setup/install.js';
+import { isInstalled, planUninstall } from '../../setup/install.js';
 import { EXIT, printLines } from '../output.js';
 import { answerTo, atTerminal } from '../questions.js';
 

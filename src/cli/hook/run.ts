@@ -1,12 +1,16 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { type Answer, type Harness, HOOK_EVENTS, type HookEvent, type Payload } from '../../harnesses/harness.js';
+import {
+  type Answer,
+  DEFAULT_DEADLINE,
+  type Harness,
+  HOOK_EVENTS,
+  type HookEvent,
+  type Payload,
+} from '../../harnesses/harness.js';
 import { callerOf, HARNESSES } from '../../harnesses/index.js';
 import { parseDuration } from '../../system/duration.js';
 import { messageOf } from '../../system/errors.js';
 import { answerHook } from './answer.js';
-
-/** Half a minute short of the 600 seconds that `init` allows a stop hook, which is also the most that Kimi Code takes. */
-const DEFAULT_DEADLINE = '570s';
 
 function readPayload(): Payload {
   // Cursor on Windows starts with one or two byte-order marks, which count as white space.
