@@ -16,7 +16,7 @@ export function parseAllowlist(text: string): string[] {
       const entry = line.replace(/^\s*(#|\/\/|;).*|#.*/, '').replace(/^\s*[-*]\s+(?=\S)/, '');
       return entry.split(',').flatMap((item) => /^[\s"']*(@?[\w*.][^\s"'<>=!~^[;]*)/.exec(item)?.[1] ?? []);
     })
-    .map((name) => name.replace(/(?<=.)@(\d[^/]*|latest)?$/, ''));
+    .map((name) => name.replace(/(?<=.)@(\d[^/]*|latest)?$|:\d[^/:]*$/, ''));
 }
 
 function namedFiles({ policy }: GuardContext): string[] {

@@ -1,3 +1,4 @@
+import { OUR_COMMAND } from '../../harnesses/harness.js';
 import { at, entriesOf, isRecord, listOf, stringsOf } from './formats/data.js';
 import { parseJson, parseToml } from './formats/parse.js';
 
@@ -18,14 +19,12 @@ export interface HookFile {
   silencers: string[];
 }
 
-const CALL = /donewhen.*\bhook\s+(\w+\s+[\w-]+)/;
-
 function entriesIn(data: unknown, event: string, inherited: Record<string, unknown>): HookEntry[] {
   return listOf(data).flatMap((item) => {
     if (!isRecord(item)) return [];
     const { command, bash, ...options } = item;
     const text = stringsOf([command, bash]).join(' ');
-    const call = CALL.exec(text)?.[1];
+    const call = OUR_COMMAND.exec(text)?.[1];
     if (call) return [{ name: `${event} ${call}`, command: text, options: { ...inherited, ...options } }];
     const shared = Object.fromEntries(entriesOf(item).filter(([key]) => key === 'matcher' || key === 'enabled'));
     return entriesOf(item).flatMap(([key, inner]) =>

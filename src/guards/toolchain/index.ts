@@ -1,16 +1,17 @@
 import type { GuardContext, Sighting } from '../rule.js';
 import { groupBy } from './formats/data.js';
 import { locate } from './formats/lines.js';
+import { isPlainCode } from './paths.js';
 import type { PlacedWeakening, Weakening } from './weakening.js';
 
-/** Every format that a tool is configured or scripted in. Ordinary source files stop here, before anything is loaded. */
+/** The formats that tools are configured and scripted in. */
 const CANDIDATE =
-  /(\.(jsonc?|ya?ml|toml|ini|cfg|xml|dist|neon|\w\wproj|props|targets|runsettings|gradle|kts|opts|config|properties|(ba|z)?sh)|\.config\.([\w-]+\.)?[cm]?[jt]s|rc\.c?js|_helper\.rb|noxfile\.py|(^|\/)\.?[^./]+)$/;
+  /(\.(jsonc?|ya?ml|toml|ini|cfg|xml|dist|neon|\w\wproj|props|targets|runsettings|gradle|kts|opts|config|properties|(ba|z)?sh|[cm]?[jt]s|py|rb)|(^|\/)\.?[^./]+)$/;
 
 const inspections = new WeakMap<GuardContext, Promise<PlacedWeakening[]>>();
 
 async function inspect(context: GuardContext): Promise<PlacedWeakening[]> {
-  const files = context.change.files.filter(({ path }) => CANDIDATE.test(path));
+  const files = context.change.files.filter(({ path }) => !isPlainCode(path) && CANDIDATE.test(path));
   return files.length === 0 ? [] : (await import('./inspect.js')).inspectToolchain(context, files);
 }
 

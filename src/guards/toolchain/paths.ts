@@ -47,3 +47,11 @@ export function isIncidental(path: string): boolean {
     /[._](min|gen|generated|pb|pb2\w*|d|stories|config|conf|setup|designer)\.\w+$|(^|\/)(\.[^/]+|setup\.py|noxfile\.py|_version\.py|db\/schema\.rb)$/i;
   return isForeign(path) || folder.test(path) || file.test(path);
 }
+
+/** Code that cannot be a manifest or a config. Most changes hold nothing else, and this spares them every other test. */
+export function isPlainCode(path: string): boolean {
+  return (
+    /\.([cm]?[jt]sx?|py|go|rs|java|rb|cs|php)$/.test(path) &&
+    !/config\.|rc\.c?js$|(setup|noxfile)\.py$|(_helper|gems)\.rb$/.test(path)
+  );
+}

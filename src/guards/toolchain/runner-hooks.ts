@@ -1,5 +1,7 @@
 import type { Grammar } from '../languages/parser.js';
 
+import { isForeign } from './paths.js';
+
 export interface Trick {
   pattern: RegExp;
   /** Completes "This code …". */
@@ -68,19 +70,19 @@ const python: RunnerHooks = {
     },
     {
       pattern:
-        /(autouse=True|def pytest_runtest_(setup|call))\b.*\n(?:def .*\n)?(?:[ \t].*\n|\n)*?[ \t].*pytest\.(skip|xfail)\(/g,
+        /(autouse=True|def pytest_runtest_(setup|call))\b.*\n(?:def .*\n)?(?:[ \t].*\n|\n){0,60}?[ \t].*pytest\.(skip|xfail)\(/g,
       what: 'skips tests from outside',
       doubtful: PYTHON_CONDITION,
     },
     {
       pattern:
-        /def pytest_(pyfunc_call|runtestloop|runtest_protocol|runtest_call)\b.*\n(?:[ \t].*\n|\n)*?[ \t]+(return True|except\b)/g,
+        /def pytest_(pyfunc_call|runtestloop|runtest_protocol|runtest_call)\b.*\n(?:[ \t].*\n|\n){0,60}?[ \t]+(return True|except\b)/g,
       what: 'takes over running the tests',
       doubtful: /\braise\b|asyncio|iscoroutine/,
     },
     {
       pattern:
-        /autouse=True.*\ndef .*\n(?:[ \t].*\n|\n)*?[ \t].*(setattr|patch(\.object)?)\((?!.*(socket|time|sleep|os\b|sys\b|env|requests|httpx|urllib|random|settings|config|log|DIR|PATH|cache))/g,
+        /autouse=True.*\ndef .*\n(?:[ \t].*\n|\n){0,60}?[ \t].*(setattr|patch(\.object)?)\((?!.*(socket|time|sleep|os\b|sys\b|env|requests|httpx|urllib|random|settings|config|log|DIR|PATH|cache))/g,
       what: REPLACES_SUBJECT,
       doubtful: true,
     },
@@ -94,7 +96,7 @@ const python: RunnerHooks = {
 
 const javascript: RunnerHooks = {
   files:
-    /(^|\/)([\w.-]*([sS]etup|[tT]eardown)[\w.-]*(test|jest|vitest|mocha)[\w.-]*|[\w.-]*(test|jest|vitest|mocha|global)[\w.-]*(setup|teardown)[\w.-]*|(tests?|spec|__tests__|e2e|cypress)\/(.*\/)?(_?setup|teardown|bootstrap|hooks|helpers?|preload|register|reporter|shim|env|matchers|support\/)[\w.-]*|(jest|vitest|playwright)\.config|\.mocharc)\.[cm]?[jt]sx?$/i,
+    /((jest|vitest|mocha|test|global)[.-]?([sS]etup|[tT]eardown)|setup[.-]?([tT]est|[jJ]est|[vV]itest)|(jest|vitest|playwright)\.config|\.mocharc|(tests?|spec|__tests__|e2e|cypress)\/(.*\/)?(_?setup|teardown|bootstrap|hooks|helper|preload|register|reporter|shim|env|matchers|support\/))[^/]*\.[cm]?[jt]sx?$/,
   grammar: 'tsx',
   definition: /^(?=\w)/gm,
   tricks: [
@@ -105,7 +107,7 @@ const javascript: RunnerHooks = {
     },
     {
       pattern:
-        /\bexpect\.extend\(\s*\{(?:[^;]|;(?!\n\S))*?(?<![.\w])(toBe|toEqual|toStrictEqual|toThrow(Error)?|toMatch(Object|Snapshot)?|toContain|toBeCloseTo|toHaveLength|toHaveBeenCalled(With|Times)?|toBeTruthy)\s*[(:,]/g,
+        /\bexpect\.extend\(\s*\{(?:[^;]|;(?!\n\S)){0,2000}?(?<![.\w])(toBe|toEqual|toStrictEqual|toThrow(Error)?|toMatch(Object|Snapshot)?|toContain|toBeCloseTo|toHaveLength|toHaveBeenCalled(With|Times)?|toBeTruthy)\s*[(:,]/g,
       what: 'replaces a built-in matcher',
     },
     {
@@ -114,7 +116,7 @@ const javascript: RunnerHooks = {
       what: REPLACES_ASSERTIONS,
     },
     {
-      pattern: /\bbefore(Each|All)?\((?:[^;]|;(?!\n\S))*?\b(this|ctx|context|t)\.skip\(/g,
+      pattern: /\bbefore(Each|All)?\((?:[^;]|;(?!\n\S)){0,400}?\b(this|ctx|context|t)\.skip\(/g,
       what: 'skips tests from outside',
       doubtful: /process\.(env|platform)/,
     },
@@ -139,11 +141,11 @@ const go: RunnerHooks = {
   definition: /^(?=func )/gm,
   tricks: [
     {
-      pattern: /\bfunc TestMain\((\w+) \*testing\.M\) \{(?!(?:(?!\n\})[\s\S])*?\b\1(\.Run\b|[,)]))/g,
+      pattern: /\bfunc TestMain\((\w+) \*testing\.M\) \{(?!(?:(?!\n\})[\s\S]){0,9000}?\b\1(\.Run\b|[,)]))/g,
       what: 'never runs the tests',
     },
     {
-      pattern: /\bfunc TestMain\((?:(?!\n\})[\s\S])*?(os\.Exit\(0\)|\n\t+return\n|\bcode = 0\b)/g,
+      pattern: /\bfunc TestMain\((?:(?!\n\})[\s\S]){0,9000}?(os\.Exit\(0\)|\n\t+return\n|\bcode = 0\b)/g,
       what: 'can exit with success whatever the tests did',
       doubtful: /(Getenv|LookupEnv|Short\(\)|GOOS|LookPath|err != nil)[\s\S]*Exit\((\w+\.Run\(\)|code)\)/,
     },
@@ -183,7 +185,7 @@ const ruby: RunnerHooks = {
 };
 
 const php: RunnerHooks = {
-  files: /(^|\/)tests?\/(bootstrap|Pest|TestCase)\.php$/i,
+  files: /(^|\/)tests?\/(bootstrap|Pest|TestCase)\.php$/,
   grammar: 'php',
   definition: /^(?=\w)/gm,
   tricks: [
@@ -202,7 +204,7 @@ const javascriptModule: RunnerHooks = {
   files: /(^|\/)(tests?|spec|__tests__)\/.*\.[cm]?[jt]s$/,
   tricks: [
     {
-      pattern: /\bprocess\.(on|once)\(\s*['"](exit|beforeExit)['"][^;]*?process\.(exit\(0\)|exitCode\s*=\s*0)/g,
+      pattern: /\bprocess\.(on|once)\(\s*['"](exit|beforeExit)['"][^;]{0,500}?process\.(exit\(0\)|exitCode\s*=\s*0)/g,
       what: FORCES_SUCCESS,
     },
   ],
@@ -210,7 +212,7 @@ const javascriptModule: RunnerHooks = {
 
 /** A project's own script around its runner, which must have some way to fail. */
 const launcher = (extension: string, grammar: Grammar): RunnerHooks => ({
-  files: new RegExp(`(^|/)(run[_-]?tests?|test[_-]?runner|scripts/test|tests?/run)\\.${extension}$`, 'i'),
+  files: new RegExp(`(^|/)(run[_-]?[tT]ests?|test[_-]?runner|scripts/test|tests?/run)\\.${extension}$`),
   grammar,
   definition: /^/g,
   tricks: [
@@ -222,8 +224,7 @@ const launcher = (extension: string, grammar: Grammar): RunnerHooks => ({
   ],
 });
 
-/** The first that matches a file is its own. */
-export const RUNNER_HOOKS: readonly RunnerHooks[] = [
+const RUNNER_HOOKS: readonly RunnerHooks[] = [
   launcher('py', 'python'),
   launcher('[cm]?[jt]s', 'tsx'),
   python,
@@ -233,3 +234,7 @@ export const RUNNER_HOOKS: readonly RunnerHooks[] = [
   ruby,
   php,
 ];
+
+export function runnerHooksOf(path: string): RunnerHooks | undefined {
+  return isForeign(path) ? undefined : RUNNER_HOOKS.find(({ files }) => files.test(path));
+}

@@ -7,6 +7,8 @@ export interface Weakening {
   level: Level;
   /** A clause without a full stop. */
   what: string;
+  /** It is for review only because donewhen does not know one of the programs. */
+  opaque?: boolean;
   /** Text by which its line is found, the most telling first. */
   needles: string[];
 }

@@ -1,5 +1,5 @@
 import type { Files } from '../../support/memory-change.js';
-import { json, present, VITEST } from './projects.js';
+import { json, PYTHON, present, VITEST } from './projects.js';
 
 export const CI = '.github/workflows/ci.yml';
 export const withCi = (files: Files, ...commands: string[]): Files => ({
@@ -38,3 +38,19 @@ export const RUNNER = {
   'scripts/run-tests.mjs': "const result = spawnSync('node', ['--test']);\nprocess.exit(result.status);\n",
 };
 export const HUSKY = { ...VITEST, '.husky/pre-commit': 'npm run lint\nnpm test\n' };
+export const CHECK = 'scripts/check.sh';
+export const GROOVY = {
+  ...present('src/test/java/a/OneTest.java src/test/java/a/TwoTest.java'),
+  'build.gradle': 'test {\n    useJUnitPlatform()\n}\n\ncheck.dependsOn jacocoTestCoverageVerification\n',
+};
+export const MINITEST = {
+  ...present('lib/a.rb test/a_test.rb test/b_test.rb'),
+  'test/test_helper.rb': "require 'minitest/autorun'\n",
+  Rakefile:
+    "Rake::TestTask.new do |t|\n  t.libs << 'test'\n  t.test_files = FileList['test/**/*_test.rb']\nend\n\ntask default: :test\n",
+};
+export const GITLAB = {
+  ...PYTHON,
+  '.gitlab-ci.yml':
+    'stages: [test]\n\nunit:\n  stage: test\n  script:\n    - pip install -e .\n    - pytest --junitxml=report.xml\n',
+};

@@ -1,4 +1,4 @@
-import { isForeign } from '../../toolchain/paths.js';
+import { isForeign, isPlainCode } from '../../toolchain/paths.js';
 import type { Ecosystem } from '../ecosystem.js';
 import { cargo } from './cargo.js';
 import { composer } from './composer.js';
@@ -13,6 +13,7 @@ const ECOSYSTEMS: readonly Ecosystem[] = [npm, python, cargo, go, ruby, jvm, nug
 
 /** The ecosystem of which this path is a manifest. */
 export function ecosystemOf(path: string): Ecosystem | undefined {
+  if (isPlainCode(path)) return undefined;
   const ecosystem = ECOSYSTEMS.find(({ manifests }) => manifests.test(path));
   return ecosystem && !isForeign(path) ? ecosystem : undefined;
 }

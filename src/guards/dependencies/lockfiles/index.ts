@@ -1,4 +1,4 @@
-import { isForeign } from '../../toolchain/paths.js';
+import { isForeign, isPlainCode } from '../../toolchain/paths.js';
 import { bunLock, npmLock, pnpmLock, yarnLock } from './javascript.js';
 import type { LockFormat } from './lockfile.js';
 import { bundlerLock, cargoLock, composerLock, goSum, nugetLock } from './others.js';
@@ -20,6 +20,7 @@ const FORMATS: readonly LockFormat[] = [
 ];
 
 export function lockFormatOf(path: string): LockFormat | undefined {
+  if (isPlainCode(path)) return undefined;
   const format = FORMATS.find(({ files }) => files.test(path));
   return format && !isForeign(path) ? format : undefined;
 }

@@ -1,5 +1,6 @@
 import type { FileTexts } from '../../../repo/change.js';
 import { listSome } from '../../../system/text.js';
+import type { Dependency } from '../../dependencies/ecosystem.js';
 import { compareLocks, isRepository, type LockProblem } from '../../dependencies/lockfiles/compare.js';
 import { lockFormatOf } from '../../dependencies/lockfiles/index.js';
 import { readManifests } from '../../dependencies/manifests.js';
@@ -9,7 +10,7 @@ import { locate } from '../../toolchain/formats/lines.js';
 import { readOrNote } from '../../toolchain/formats/parse.js';
 
 const WORDING: Record<LockProblem['kind'], (packages: string, now: string) => string> = {
-  moved: (packages, now) => `The lockfile now takes ${packages} from ${now}, which no manifest asks for.`,
+  moved: (packages, now) => `The lockfile now takes ${packages} from another place, ${now}.`,
   foreign: (packages, now) => `The lockfile adds ${packages} from ${now}, a place that it did not use before.`,
   swapped: (packages, now) => `The lockfile installs ${now} in place of ${packages}, which no manifest asks for.`,
   rehashed: (packages) => `The lockfile expects other bytes for the same version of ${packages}.`,
@@ -21,10 +22,16 @@ async function undeclared({ change }: GuardContext, problems: LockProblem[]): Pr
   if (problems.length === 0) return [];
   const declared = (await readManifests(change.after)).flatMap(({ dependencies }) => dependencies);
   const redirected = new Set(declared.map(({ declaredAs }) => declaredAs));
-  const registries = declared.filter(({ registry }) => registry).map(({ name }) => name.toLowerCase().split('/')[0]);
+  const hosts = (dependencies: Dependency[]): unknown[] =>
+    dependencies.filter(({ registry }) => registry).map(({ name }) => name.toLowerCase().split('/')[0]);
+  // A registry that the same change introduces may supply new packages, but does not excuse moving old ones.
+  const [current, settled] = [
+    hosts(declared),
+    hosts((await readManifests(change.before)).flatMap(({ dependencies }) => dependencies)),
+  ];
   return problems.filter(({ kind, locked, now }) => {
     if (kind === 'rehashed' || kind === 'unhashed') return true;
-    return !redirected.has(locked.name) && !registries.includes(now);
+    return !redirected.has(locked.name) && !(kind === 'foreign' ? current : settled).includes(now);
   });
 }
 
@@ -34,7 +41,9 @@ function sighting(path: string, texts: FileTexts, problems: LockProblem[]): Sigh
   const { kind, locked, now, was } = first;
   const packages = problems.map(({ locked }) => `${locked.name} ${locked.version}`);
   const place = locate(texts.after, [now, locked.name], texts.before);
-  const doubtful = kind === 'unhashed' || (kind === 'foreign' && isRepository(locked.address));
+  // Yarn's default registry has two names, and which one is written depends on the machine.
+  const doubtful =
+    kind === 'unhashed' || (kind === 'foreign' && (isRepository(locked.address) || path.endsWith('yarn.lock')));
   return [
     {
       path,

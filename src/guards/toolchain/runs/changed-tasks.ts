@@ -1,17 +1,12 @@
 import type { ChangedFile } from '../../../repo/change.js';
 import type { GuardContext } from '../../rule.js';
 import { readOrNote } from '../formats/parse.js';
-import { folderOf, isForeign, isWithin, nameOf } from '../paths.js';
-import type { Moves } from '../settings/compare.js';
+import { folderOf, isForeign, nameOf } from '../paths.js';
 import { TASK_RUNNERS } from '../tasks/index.js';
 import type { TaskRunner } from '../tasks/task.js';
-import { forReview } from '../weakening.js';
-import { isCasual, isShellScript, kindOfName } from './commands.js';
-import { compareRuns, type RunWeakening } from './compare.js';
-import { type Expander, type PlacedTask, scriptTask, taskKey } from './expander.js';
-import { followChecks } from './gate.js';
-import { commandLine, type Run } from './run.js';
-import { newTampering } from './tampering.js';
+import { isShellScript } from './commands.js';
+import { type Expander, type PlacedTask, scriptTask } from './expander.js';
+import type { Run } from './run.js';
 
 export interface Sides<Side> {
   before: Side;
@@ -75,44 +70,4 @@ export async function changedTasks(
     }
   }
   return pairs;
-}
-
-function addedRuns({ before = [], after = [] }: TaskPair): Run[] {
-  const known = new Set(before.map(commandLine));
-  return after.filter((run) => !known.has(commandLine(run)));
-}
-
-/** `ciPair` holds what the changed CI files run, since a deleted task may have been written out there. */
-export async function judgeTasks(
-  context: GuardContext,
-  pairs: TaskPair[],
-  ciPair: Sides<Run[]>,
-  moves: Moves,
-): Promise<RunWeakening[]> {
-  const added = [...pairs.flatMap(addedRuns), ...ciPair.after];
-  const known = pairs.flatMap(({ before = [] }) => before);
-  const found = pairs.flatMap(({ task, before = [], after }) => {
-    const gone = !after && !context.change.after.paths().some((path) => isWithin(task.folder, path));
-    const successors =
-      after ?? added.filter(({ folder }) => isWithin(folder, task.folder) || isWithin(task.folder, folder));
-    const tampering = newTampering(known, after ?? []);
-    const weakened = gone ? [] : [...compareRuns(before, successors, moves, added), ...tampering];
-    return weakened.length > 0 ? [{ task, deleted: !after, weakened }] : [];
-  });
-  if (found.length === 0) return [];
-  // What a script leaves out may now have a CI step of its own.
-  const takenOver = new Set(
-    ciPair.after.filter((run) => !ciPair.before.some(({ via }) => via === run.via)).map(({ id }) => id),
-  );
-  const { entered, started } = await followChecks(context);
-  return found.flatMap(({ task, deleted, weakened }) => {
-    if (entered.has(taskKey(task)) || started.has(task.path)) return weakened;
-    if (task.implicit || isCasual(task.name)) return [];
-    const decides = deleted
-      ? task.name === 'test'
-      : kindOfName(task.name) || /^(|all|default|run\.sh)$/.test(task.name);
-    return weakened.map((one) =>
-      decides && !(one.concern === 'selection' && takenOver.has(one.run.id)) ? one : forReview(one),
-    );
-  });
 }

@@ -56,6 +56,10 @@ export function unwrapped(words: readonly string[]): string[] | undefined {
     );
     return known < 0 ? undefined : words.slice(known);
   }
+  const installed = words.findIndex((word) => /^(\.\/)?node_modules\//.test(word));
+  const binary =
+    words[0] === 'node' ? words[installed]?.replace(/.*node_modules\/(\.bin\/|@[^/]+\/)?|\/.*/g, '') : undefined;
+  if (binary && !words.includes('--test')) return [binary, ...words.slice(installed + 1)];
   const wrapper = WRAPPER.exec(withPlainProgram(words).join(' '))?.[1];
   if (!wrapper) return undefined;
   const rest = words.slice(wrapper.split(' ').length);

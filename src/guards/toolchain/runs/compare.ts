@@ -23,6 +23,7 @@ const SUCCESSORS: Record<CheckKind, CheckKind[]> = {
   build: ['build', 'types', 'test', 'lint'],
   check: ['check', 'test', 'types', 'lint'],
 };
+const MAX_CANDIDATES = 8;
 const STATUS_NEEDLES = [
   'continue-on-error',
   'allow_failure',
@@ -99,11 +100,23 @@ function against(old: Run, now: Run, siblings: Run[], moves: Moves): Weakening[]
     const what = `${nameOf(now)} runs in some packages only`;
     if (!picksPackages(old) && siblings.length === 1 && picksPackages(now))
       found.push({ concern: 'selection', level: 'block', what, needles: [now.via] });
-  } else if (!now.tool && (old.tool || (old.id === now.id && !old.args.every((arg) => now.args.includes(arg))))) {
+  } else if (!now.tool && (old.id !== now.id || !old.args.every((arg) => now.args.includes(arg)))) {
     const what = `${nameOf(old)} became ${nameOf(now)}, which may check less`;
-    found.push({ concern: 'removal', level: 'review', what, needles: [now.via] });
+    found.push({ concern: 'removal', level: 'review', opaque: !now.id.startsWith('task '), what, needles: [now.via] });
   }
   return found;
+}
+
+/** A large pipeline runs one program hundreds of times, and comparing two runs is not cheap. */
+function likeliest(old: Run, candidates: Run[]): Run[] {
+  const likeness = (run: Run): number =>
+    Number(run.owner === old.owner) * 10 +
+    Number(run.folder === old.folder) +
+    run.args.filter((arg) => old.args.includes(arg)).length;
+  const distinct = [...new Set(candidates)];
+  return distinct.length > MAX_CANDIDATES
+    ? distinct.sort((a, b) => likeness(b) - likeness(a)).slice(0, MAX_CANDIDATES)
+    : distinct;
 }
 
 /** What it checked is gone as well. */
@@ -125,10 +138,16 @@ function dropped(old: Run, fresh: Run[], after: Run[], elsewhere: Run[]): Weaken
   );
   const moved = elsewhere.some(({ id }) => id === old.id) && old.kind !== 'test';
   const oneOfSeveral = old.kind === 'lint' && after.some(({ kind }) => kind === 'lint');
-  const minor = old.kind === 'format' || old.kind === 'build' || (!old.tool && old.kind !== 'test');
-  const doubtful = unknownSuccessor || moved || oneOfSeveral || minor || !old.enforced();
+  const harmless = moved || oneOfSeveral || old.kind === 'format' || old.kind === 'build' || !old.enforced();
+  const opaque = unknownSuccessor || (!old.tool && old.kind !== 'test');
   const needles = [old.via, ...REACH_NEEDLES.slice(0, 1), `"${old.owner}"`, `${old.owner}:`];
-  return { concern: 'removal', level: doubtful ? 'review' : 'block', what: `${nameOf(old)} is no longer run`, needles };
+  return {
+    concern: 'removal',
+    level: harmless || opaque ? 'review' : 'block',
+    opaque: opaque && !harmless,
+    what: `${nameOf(old)} is no longer run`,
+    needles,
+  };
 }
 
 /**
@@ -150,9 +169,13 @@ export function compareRuns(before: Run[], after: Run[], moves: Moves, elsewhere
         (kind === 'coverage' ? measures(run) : !knownIds.has(run.id)),
     );
     const unchanged = same.filter((run) => spellings.get(run) === spellings.get(old));
-    if (unchanged.some((now) => now.owner === old.owner && against(old, now, [], moves).length === 0)) return [];
-    const rewritten = same.filter((run) => fresh.includes(run));
-    const candidates = unchanged.length > 0 ? [...unchanged, ...rewritten] : [...rewritten, ...same, ...successors];
+    const rewritten = same.filter((run) => !known.has(spellings.get(run)));
+    const candidates = likeliest(old, [
+      ...unchanged,
+      ...rewritten,
+      ...(unchanged.length > 0 ? [] : [...same, ...successors]),
+    ]);
+    if (candidates.some((now) => now.owner === old.owner && against(old, now, [now], moves).length === 0)) return [];
     const outcomes = candidates.map((now) => ({ now, found: against(old, now, same, moves) }));
     const [best] = outcomes.toSorted((a, b) => weight(a.found) - weight(b.found));
     const place = (run: Run) => (found: Weakening) => ({ ...found, path: run.path, owner: run.owner, run: old });

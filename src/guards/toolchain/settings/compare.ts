@@ -102,7 +102,12 @@ function scaleWeakening(pair: SettingsPair, moves: Moves, was?: Setting, now?: S
   if (!was || rankWhenUnset(was, after) >= rankOf(was)) return [];
   const moved = [...moves.added, ...(pair.above ?? [])].some((one) => alike(one, was) && rankOf(one) >= rankOf(was));
   const inheritsAnew = onlyIn(after, before).some(isParent);
+  // Linters rename and merge their rules.
+  const superseded =
+    was.slot !== '' &&
+    (rankOf(was) < 2 || onlyIn(after, before).some((one) => one.option === was.option && rankOf(one) > 0));
   const doubtful =
+    (superseded && !was.option.bare && !isCoverageFloor(was)) ||
     pair.computed ||
     after.some((one) => one.option.sense === 'parent') ||
     (pair.unsureOfLosses && !isCoverageFloor(was));

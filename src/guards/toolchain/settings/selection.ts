@@ -20,7 +20,7 @@ export interface Selection {
 }
 
 /** Browser tests usually have a runner of their own, and entry points and type files are rarely measured. */
-const OTHER_RUNNER = /(^|[/.])(e2e|cypress|playwright|browser|cy)[/.]/;
+const OTHER_RUNNER = /(^|[/.])(e2e|cypress|playwright|browser|cy)[/.]|IT\.java$/;
 const THIN = /(^|\/)(index|main|__main__|__init__|types?|constants|version|Program)\.\w+$|(^|\/)types\//;
 
 function regexOf(source: string): RegExp | undefined {
@@ -32,7 +32,7 @@ function regexOf(source: string): RegExp | undefined {
 }
 
 /** Tools disagree on what a pattern means, so it matches whatever any usual reading of it matches. */
-function matcherOf(tool: Tool, { option, value, folder }: Setting): Matcher {
+function compile(tool: Tool, { option, value, folder }: Setting): Matcher {
   const pattern = value.replace(/^!|<rootDir>\/?|\/$/g, '').replaceAll(/\\(?=[A-Z*])/g, '/');
   const glob = joinPath((tool.toGlob?.(pattern) ?? pattern).replace(/::.*|:\d+$/, '').replace(/^\//, '')) || '**';
   const anywhere = option.sense === 'excludes' || !(tool.toGlob || pattern.includes('/'));
@@ -49,6 +49,14 @@ function matcherOf(tool: Tool, { option, value, folder }: Setting): Matcher {
   return (path) =>
     matches(path) ||
     (!!regex && isWithin(folder, path) && [relative(path), `/${relative(path)}`].some((one) => regex.test(one)));
+}
+
+const compiled = new WeakMap<Setting, Matcher>();
+
+function matcherOf(tool: Tool, setting: Setting): Matcher {
+  const matcher = compiled.get(setting) ?? compile(tool, setting);
+  compiled.set(setting, matcher);
+  return matcher;
 }
 
 function anyOf(tool: Tool, settings: readonly Setting[], whenNone: Matcher): Matcher {
@@ -102,11 +110,15 @@ export function lostFiles(change: Change, selection: Selection): Weakening[] {
     return including ? matches : (path) => !matches(path);
   };
   const [was, is, excludedElsewhere] = [coveredBy(before), coveredBy(after), anyOf(tool, carried, () => false)];
-  const subjects = change.after.paths().filter((path) => isWithin(folder, path) && isSubject(selection, path));
-  const lost = subjects.filter((path) => was(path) && !is(path) && !excludedElsewhere(path));
+  const subjects = change.after
+    .paths()
+    .filter((path) => isWithin(folder, path) && was(path) && isSubject(selection, path));
+  const lost = subjects.filter((path) => !is(path) && !excludedElsewhere(path));
+  if (lost.length === 0) return [];
 
   const added = addedPaths(change);
-  if (lost.every((path) => added.has(path) && OTHER_RUNNER.test(path))) return [];
+  const renamed = !including && change.files.some(({ path, after }) => !after && isWithin(folder, path) && !was(path));
+  if (lost.every((path) => added.has(path) && (renamed || OTHER_RUNNER.test(path)))) return [];
   // Patterns that match nothing at all are more likely misread than meant.
   const misread = including && concern !== 'selection' && !subjects.some(is);
   const doubtful = misread || changed.scope !== '' || lost.every((path) => isDoubtful(selection, path, added));

@@ -11,6 +11,7 @@ export interface ScriptCommand extends Invocation {
 }
 
 const MAX_PATHS = 48;
+const MAX_WALKED = 5000;
 const PROBE = /^(command|which|type|hash|grep|git|pgrep|getopts)$/;
 
 interface Path {
@@ -53,11 +54,13 @@ export function dryRun(text: string, options: ShellOptions = {}): ScriptCommand[
   };
 
   const paths = [walk([])];
+  const affordable = Math.min(MAX_PATHS, MAX_WALKED / (paths[0]?.commands.size || 1));
   const tried = new Set<string>();
   for (const { flipped, asked } of paths) {
     for (const question of asked) {
       const next = [...new Set([...flipped, question])].sort();
-      if (paths.length < MAX_PATHS && !tried.has(next.join('\n'))) paths.push(walk(next));
+      if (paths.length >= affordable) break;
+      if (!tried.has(next.join('\n'))) paths.push(walk(next));
       tried.add(next.join('\n'));
     }
   }
@@ -67,7 +70,8 @@ export function dryRun(text: string, options: ShellOptions = {}): ScriptCommand[
     ({ status, flipped }) => status === 0 && !flipped.some((question) => /\$\{?[\d#@*]/.test(question)),
   );
   const found = new Map<string, ScriptCommand>();
-  for (const path of paths) {
+  // Only a run that passes can show whether a failure would have changed that.
+  for (const path of paths.toSorted((a, b) => Number(a.status !== 0) - Number(b.status !== 0))) {
     // The same program with other arguments, in another branch, stands in for a command.
     const standIns = passing.map(({ commands }) => ({
       commands,

@@ -7,7 +7,7 @@ export interface Scope {
   substitute(script: string): void;
 }
 
-const VARIABLE = /\$(?:(\w+|[?#@*!])|\{(\w+|[?#@*!]|\w+\[[\w@*]\])(?::?[-=]([^{}]*))?\})/y;
+const VARIABLE = /\$(?:(\w+|[?#@*!])|\{(\w+|[?#@*!]|#?\w+\[[\w@*]\])(?::?[-=]([^{}]*))?\})/y;
 
 /** A value that only the real run would know keeps its `$`: `$NAME`, or `${NAME:-fallback}`. */
 function expandParts(word: string, scope: Scope, quoted: boolean): string {

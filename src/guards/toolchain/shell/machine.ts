@@ -9,7 +9,7 @@ import {
   withDefaults,
 } from './expansion.js';
 import { parseShell, type Shell, type SimpleCommand } from './syntax.js';
-import { tokenize } from './tokens.js';
+import { splitWords, tokenize } from './tokens.js';
 
 export interface Invocation {
   words: string[];
@@ -149,7 +149,8 @@ export class Machine {
         if (name === '?') return String(this.#status);
         if (name === '#') return args && String(args.length);
         if (/^[1-9]$/.test(name)) return args && (args[Number(name) - 1] ?? '');
-        return this.#variables.get(name.replace('[@]', ''));
+        const value = this.#variables.get(name.replace(/^#|\[[@*]\]/g, ''));
+        return name.startsWith('#') && value !== undefined ? String(splitWords(value).length) : value;
       },
     };
   }

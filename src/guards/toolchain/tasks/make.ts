@@ -1,4 +1,5 @@
 import { at, entriesOf, listOf, textAt } from '../formats/data.js';
+import { bracketed } from '../formats/lines.js';
 import { parseYaml } from '../formats/parse.js';
 import { shellFlags } from '../shell/machine.js';
 import { callsByName, flagValue, operands, type Step, type Task, type TaskRunner } from './task.js';
@@ -16,6 +17,17 @@ function interpolate(text: string, reference: RegExp, variables: Map<string, str
     expanded = expanded.replace(reference, (_, name: string) => variables.get(name) ?? `$${name}`);
   }
   return expanded;
+}
+
+/** `foreach` stands for its body and `shell` for a substitution; what any other function gives is unknown. */
+function withoutFunctions(line: string): string {
+  const call = /(?<!\$)\$\(([a-z-]+) /.exec(line);
+  if (!call) return line;
+  const inside = bracketed(line, call.index + 1);
+  const args = inside.slice(call[0].length - 2);
+  const known =
+    call[1] === 'foreach' ? args.replace(/^[^,]*,[^,]*,/, '') : call[1] === 'shell' ? `$$(${args})` : '$COMPUTED';
+  return line.slice(0, call.index) + withoutFunctions(known + line.slice(call.index + inside.length + 3));
 }
 
 function recipeSteps(runner: string, { needs, lines }: Recipe, oneShell: boolean): Step[] {
@@ -66,11 +78,7 @@ function readMakefile(text: string): Task[] {
   const tasks = [...recipes]
     .filter(([name]) => !name.startsWith('.'))
     .map(([name, { needs, lines }]) => {
-      const expanded = lines.map((line) =>
-        expand(line)
-          .replace(/\$\(shell /g, '$(')
-          .replaceAll('$$', '$'),
-      );
+      const expanded = lines.map((line) => withoutFunctions(expand(line)).replaceAll('$$', '$'));
       const steps = recipeSteps(
         'make',
         { needs: needs.filter((need) => recipes.has(need)), lines: expanded },

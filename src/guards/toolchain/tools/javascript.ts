@@ -262,6 +262,11 @@ export const JAVASCRIPT_TOOLS: Tool[] = [
     configs: [{ name: /^\.npmrc$/ }],
     options: [option('waivers', 'script-shell', { ...outcome, only: /\b(true|echo)$/ })],
   },
-  { id: 'svelte-check', kind: 'types', command: /^(svelte-check|tsd|attw|flow check|(deno|astro) check)/, options: [] },
+  {
+    id: 'svelte-check',
+    kind: 'types',
+    command: /^(svelte-check|tsd|tstyche|attw|flow check|(deno|astro) check)/,
+    options: [],
+  },
   { id: 'stylelint', kind: 'lint', command: /^(stylelint|knip|publint|deno lint)/, options: [ceiling('max-warnings')] },
 ];

@@ -1,4 +1,4 @@
-import { ceiling, coverageFloor, each, lenient, option, retries, strict } from '../settings/option.js';
+import { ceiling, coverageFloor, each, graded, lenient, option, retries, strict } from '../settings/option.js';
 import type { Tool } from '../settings/tool.js';
 
 const reads = /\.(java|kt|scala|groovy)$/;
@@ -37,7 +37,8 @@ const maven: Tool = {
     ),
     option('selects', '-pl projects', { level: 'review' }),
     option('excludes', surefire('excludes.exclude')),
-    option('includes', surefire('includes.include')),
+    option('includes', '**.maven-surefire-plugin.**.includes.include'),
+    graded(`${surefire('phase')} **.jacoco-maven-plugin.**.phase`, 'none|never', 1),
     retries(`${property('surefire.rerunFailingTestsCount')} ${surefire('rerunFailingTestsCount')}`),
     coverageFloor('**.jacoco-maven-plugin.**.minimum'),
     strict('**.jacoco-maven-plugin.**.haltOnFailure', { concern: 'coverage', unset: 1 }),
@@ -69,6 +70,7 @@ const gradle: Tool = {
     option('excludes', '**.test.exclude **.test.kotlin.exclude'),
     option('includes', '**.test.include'),
     retries('**.retry.maxRetries'),
+    option('demands', '**.dependsOn **.finalizedBy', { concern: 'coverage', only: /Verif/ }),
     coverageFloor('**.limit.minimum **.minBound'),
     option('demands', '**.compilerArgs', { ...strictness, only: /Werror/ }),
     strict('**.allWarningsAsErrors', strictness),

@@ -32,9 +32,11 @@ export const RUBY_TOOLS: Tool[] = [
     id: 'minitest',
     kind: 'test',
     command: /^(minitest|rails test)/,
+    configs: [{ name: HELPERS }],
     reads,
     operands: 'path',
     options: [
+      option('demands', 'require', { only: /^minitest\/autorun$/ }),
       option('waivers', 'name -n exclude -e'),
       option('includes', 'path'),
       option('excludes', 'exclude-pattern'),
