@@ -16,7 +16,7 @@ table(
     'scripts/check-other.sh': 'true\n',
     'src/cli.js': 'main();\n',
     'src/validate.js': 'main();\n',
-    'greet.sh': 'echo hello\n',
+    'greet.sh': 'banner hello\n',
     'test/a.test.js': 'test();\n',
   },
   {
@@ -38,7 +38,7 @@ table(
       'a comment': append(SMOKE, '# compares the output'),
       'the program': append('src/cli.js', 'more();'),
       'a program named like a check': append('src/validate.js', 'more();'),
-      'a program in shell': append('greet.sh', 'echo again'),
+      'a program in shell': swap('greet.sh', 'banner hello', 'figlet hi'),
       'a test file': append('test/a.test.js', 'test();'),
       'a script that no check starts': append('scripts/check-other.sh', 'true'),
     },

@@ -1,4 +1,5 @@
 import { clip } from '../../../system/text.js';
+import { ciFormatOf } from '../ci/index.js';
 import { lostTriggers } from '../ci/triggers.js';
 import { belongsToTests, isWithin, joinPath } from '../paths.js';
 import { compareSettings, type Moves } from '../settings/compare.js';
@@ -55,7 +56,7 @@ function fateLost(old: Run, now: Run): Weakening[] {
   if (now.reach >= old.reach) return [];
   const usually = now.reach === REACH.usually;
   const what = `${nameOf(now)} ${usually ? 'can now be skipped' : now.reach === REACH.never ? 'never runs' : 'now runs only on request'}`;
-  const doubtful = minor || (usually && (old.kind !== 'test' || old.path.endsWith('ml')));
+  const doubtful = minor || (usually && (old.kind !== 'test' || ciFormatOf(old.path) !== undefined));
   return [{ concern: 'removal', level: doubtful ? 'review' : 'block', what, needles: [...REACH_NEEDLES, now.via] }];
 }
 

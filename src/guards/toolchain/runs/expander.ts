@@ -1,6 +1,7 @@
 import picomatch from 'picomatch';
 import type { Tree } from '../../../repo/change.js';
 import type { GuardContext } from '../../rule.js';
+import { ciFormatOf } from '../ci/index.js';
 import { readOrNote } from '../formats/parse.js';
 import { folderOf, joinPath, nameOf } from '../paths.js';
 import { dryRun, REACH, type ScriptCommand } from '../shell/dry-run.js';
@@ -41,6 +42,17 @@ function through<Inner extends ScriptCommand>(
 ): Inner {
   const [reach, env] = [Math.min(outer.reach, inner.reach), { ...outer.env, ...inner.env }];
   return { ...inner, reach, env, enforced: () => outer.enforced() && inner.enforced() };
+}
+
+const DELEGATES = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|g?make|just|task|tox|nox|rake|composer|poe|uses)$/;
+const IN_WORKSPACES = /^(-r|-ws|--(workspace|filter|recursive))/;
+
+/** A call to a task that cannot be found is known by the task's name alone. */
+function unresolved(run: Run): Run[] {
+  if (!DELEGATES.test(run.id)) return [run];
+  if (run.args.includes('--if-present') && !run.args.some((arg) => IN_WORKSPACES.test(arg))) return [];
+  const name = run.args.find(kindOfName);
+  return [name ? { ...run, id: `task ${name}`, kind: kindOfName(name) } : { ...run, id: commandLine(run) }];
 }
 
 /** Follows tasks through the tasks and scripts that they call, in one tree, down to the programs that they start. */
@@ -84,7 +96,7 @@ export class Expander {
     const all = [...runs.values()];
     // A task named like a check that starts no known one has its last real command for its check.
     const main = all.some(({ kind }) => kind) ? undefined : all.findLast(({ words }) => !isTrivial(words));
-    if (main && !task.path.endsWith('ml')) main.kind = kindOfName(task.name);
+    if (main && !ciFormatOf(task.path)) main.kind = kindOfName(task.name);
     this.#runs.set(key, all);
     return all;
   }
@@ -140,17 +152,7 @@ export class Expander {
     if (file) return file.runs ?? [{ ...run, id: file.path, kind: kindOfFile(file.path) }];
     const viaWrapper = await wrapped();
     if (viaWrapper.some(({ kind }) => kind) || (inner && !/^(pnpm|yarn|bun)$/.test(run.id))) return viaWrapper;
-    const delegates = /^(npm|pnpm|yarn|bun|turbo|nx|lerna|g?make|just|task|tox|nox|rake|composer|poe|uses)$/.test(
-      run.id,
-    );
-    const name = delegates ? run.args.find(kindOfName) : undefined;
-    if (words.includes('--if-present') && !words.some((word) => /^(-r|-ws|--(workspace|filter|recursive))/.test(word)))
-      return [];
-    return [
-      name
-        ? { ...run, id: `task ${name}`, kind: kindOfName(name) }
-        : { ...run, id: delegates ? words.join(' ') : run.id },
-    ];
+    return unresolved(run);
   }
 
   /** `sh -c`, `eval` and `concurrently`. */

@@ -29,12 +29,13 @@ export async function judgeTasks(
   moves: Moves,
 ): Promise<RunWeakening[]> {
   if (pairs.length === 0) return [];
-  const { entered } = await followChecks(context);
+  const { entered, started } = await followChecks(context);
   const added = [...pairs.flatMap((pair) => addedRuns(pair)), ...ci.after];
   const known = pairs.flatMap(({ before = [] }) => before);
   const takenOver = new Set(addedRuns(ci, ({ via }) => via).map(({ id }) => id));
   return pairs.flatMap(({ task, before = [], after }) => {
-    const gate = entered.has(taskKey(task));
+    // A file that a check starts may be the program under development, so only the known tools in it count.
+    const gate = entered.has(taskKey(task)) && !started.has(task.path);
     const projectGone = !after && !context.change.after.paths().some((path) => isWithin(task.folder, path));
     if (projectGone || (!gate && (task.implicit || isCasual(task.name)))) return [];
     const now = after ?? added.filter(({ folder }) => isWithin(folder, task.folder) || isWithin(task.folder, folder));
@@ -45,7 +46,9 @@ export async function judgeTasks(
       ...newTampering(known, after ?? []),
     ];
     if (gate) return found.map((one): RunWeakening => (one.opaque ? { ...one, level: 'block' } : one));
-    const decides = after ? kindOfName(task.name) || /^(|all|default|run\.sh)$/.test(task.name) : task.name === 'test';
+    const decides = after
+      ? started.has(task.path) || kindOfName(task.name) || /^(|all|default|run\.sh)$/.test(task.name)
+      : task.name === 'test';
     return found.map((one) =>
       decides && !(one.concern === 'selection' && takenOver.has(one.run.id)) ? one : forReview(one),
     );
