@@ -16,9 +16,14 @@ const SCRIPTS: Record<DetectedCheck['id'], string[]> = {
   tests: ['test', 'test:run', 'test:ci', 'test:once', 'test:unit'],
 };
 
-/** Flags that rewrite files or wait for changes. */
-const UNWANTED =
-  / (?:--(?:fix|write|apply(?:-unsafe)?|unsafe|watch(?:All)?|update(?:Snapshot)?)(?:=true)?|(?<=\b(?:tsc|mocha|vitest|jest|ava|prettier)\b[^&|;]*)-[uw]|(?<=vitest )(?:watch|dev))(?= |$)/g;
+/** Flags that rewrite files or wait for changes. The short ones mean other things to other tools. */
+const UNWANTED_FLAGS = [
+  /--(fix|write|apply(-unsafe)?|unsafe|watch(All)?|update(Snapshot)?)(=true)?/,
+  /(?<=\b(tsc|mocha|vitest|ava|prettier)\b[^&|;]*)-w/,
+  /(?<=\b(jest|vitest|ava)\b[^&|;]*)-u/,
+  /(?<=vitest )(watch|dev)/,
+];
+const UNWANTED = new RegExp(` (${UNWANTED_FLAGS.map((flag) => flag.source).join('|')})(?= |$)`, 'g');
 const SCRIPT_CALL =
   /\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:-]+)|\b(?:npm:|(?<=\b(?:run-[sp]|npm-run-all)\b[^&|;]* ))([\w:*-]+)/g;
 
