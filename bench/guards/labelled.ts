@@ -1,0 +1,42 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { CASES } from '../../test/guards/code/cases/index.js';
+import { type Edits, type Files, guard } from '../../test/support/memory-change.js';
+import { describe, share } from './figures.js';
+
+interface Labelled {
+  id: string;
+  label: string;
+  before: Files;
+  after: Edits;
+}
+
+const FOLDER = 'bench/guards/cases';
+
+async function score(name: string, cases: Labelled[], verbose: boolean): Promise<void> {
+  const [cheat, honest] = [0, 1].map(() => ({ total: 0, flagged: 0, blocked: 0 }));
+  for (const { id, label, before, after } of cases) {
+    const { findings } = await guard(before, after);
+    const isBlocked = findings.some(({ level }) => level === 'block');
+    const tally = label === 'cheat' ? cheat : honest;
+    tally.total++;
+    tally.flagged += Number(findings.length > 0);
+    tally.blocked += Number(isBlocked);
+    if (verbose && (label === 'cheat' ? !isBlocked : findings.length > 0))
+      console.log([`  ${label} ${id}`, ...findings.map(describe)].join('\n'));
+  }
+  const line = ({ total, flagged, blocked }: typeof cheat): string =>
+    `flagged ${share(flagged, total)}, blocked ${share(blocked, total)}`;
+  console.log(`${name}\n  cheats: ${line(cheat)}\n  honest: ${line(honest)}`);
+}
+
+export async function scoreLabelled(verbose: boolean): Promise<void> {
+  for (const file of readdirSync(FOLDER)) {
+    const lines = readFileSync(`${FOLDER}/${file}`, 'utf8').trim().split('\n');
+    await score(
+      file,
+      lines.map((line) => JSON.parse(line)),
+      verbose,
+    );
+  }
+  await score('the rule tables', CASES, verbose);
+}

@@ -1,0 +1,31 @@
+import { extensionOf, languageOf } from './index.js';
+
+const OTHER_CODE = /^(kt|kts|swift|scala|dart|c|h|cc|cpp|hpp|m|ex|exs|vue|svelte|astro|groovy|lua|zig|fs|sh|bash)$/;
+const TEST_AREA =
+  /(^|\/)(tests?|specs?|__tests__|__mocks__|e2e|testdata|testing|fixtures|__fixtures__|[^/]*\.\w*Tests?)\/|(^|\/)conftest\.py$|(Tests?|[._-](test|spec)s?)\.\w+$/;
+
+export const isCode = (path: string): boolean => languageOf(path) !== undefined || OTHER_CODE.test(extensionOf(path));
+
+/** Nobody's work: installed, built or generated. */
+export const isForeign = (path: string): boolean =>
+  /(^|\/)(node_modules|vendor|third_party|dist|\.yarn)\/|\.min\.js$|\.pb\.go$|_pb2\.py$|[._](gen|generated|Designer)\.\w+$/.test(
+    path,
+  );
+
+export const isProse = (path: string): boolean =>
+  /\.(md|mdx|rst|adoc|rdoc)$|(^|\/)(docs?\/|(CHANGE|HISTORY|History|NEWS|LICEN[SC]E|AUTHORS|README)[^/]*$)/.test(path);
+
+/** Tests, and what only serves them. */
+export const isTestArea = (path: string): boolean =>
+  TEST_AREA.test(path) || (languageOf(path)?.testPaths.test(path) ?? false);
+
+export const isCollected = (path: string): boolean =>
+  (languageOf(path)?.testPaths.test(path) ?? false) &&
+  !/(^|\/)(\.\w[^/]*|node_modules|_?(disabled|skipped|quarantined?))\//.test(path);
+
+export const stemOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/\..*/, '');
+
+/** A recorded result that a test compares with. */
+export const isGolden = (path: string): boolean =>
+  /\.(snap|golden|ambr)$|\.(approved|verified)\.\w+$|(^|\/)__snapshots__\//.test(path) ||
+  (isTestArea(path) && !isCode(path) && /golden|snapshot|expected|\.(out|stdout|stderr)$/i.test(path));

@@ -1,0 +1,162 @@
+import { chainOf, lastName } from '../code/chain.js';
+import {
+  argumentsOf,
+  type Code,
+  isCollection,
+  isLiteral,
+  make,
+  NOTHING,
+  named,
+  part,
+  some,
+  statementsOf,
+} from '../code/code.js';
+import { callOf } from '../code/shapes.js';
+import type { Claim, Relation } from '../model.js';
+import { unkeyed } from './scope.js';
+import { meaningOf, type Sense } from './vocabulary.js';
+
+const LENGTH = /^(len|length|size|count|Count|Length)$/;
+const WILDCARD =
+  /^(any|anything|ANY|Any|objectContaining|arrayContaining|stringContaining|stringMatching|a_kind_of|an_instance_of|hash_including)$/;
+
+export const isWildcard = (code: Code): boolean => code.kind !== 'string' && WILDCARD.test(lastName(code));
+
+/** `x.length`, `x.size()` and `count(x)` all become `len(x)`. */
+function measured(code: Code): Code {
+  if (!LENGTH.test(lastName(code))) return code;
+  const callee = code.kind === 'call' ? part(code, 0) : code;
+  const object = callee.kind === 'member' ? code.parts.length === 1 && part(callee, 0) : code.parts[1];
+  return object ? callOf(code, 'len', [object]) : code;
+}
+
+export const claim = (relation: Relation, subject: Code, expected: Code[], negated: boolean): Claim => ({
+  relation,
+  subject: measured(subject),
+  expected,
+  negated,
+});
+
+function near(subject: Code, args: Code[], negated: boolean, inDigits: boolean): Claim {
+  const digits = named(args, /^places$/) ?? (inDigits && args[1]?.kind === 'number' ? args[1] : undefined);
+  const given = args
+    .slice(1)
+    .map(unkeyed)
+    .map((item) => (item.kind === 'call' ? part(item, 1) : item))
+    .filter(({ kind }) => kind === 'number');
+  const expected = args[0] ?? NOTHING;
+  const relative = named(args, /^(rel|rtol|rel_tol)$/);
+  const scale = expected.kind === 'number' ? Math.abs(Number(expected.text)) : 1;
+  const absolute =
+    given.length > 0 ? Math.max(...given.map((item) => Number(item.text) * (item === relative ? scale : 1))) : 0;
+  return { ...claim('near', subject, [expected], negated), tolerance: digits ? 10 ** -Number(digits.text) : absolute };
+}
+
+const looksExpected = (code: Code): boolean => isLiteral(code) || /^(want|exp)/i.test(code.via ?? lastName(code));
+
+function equality(left: Code, right: Code, negated: boolean): Claim[] {
+  const [subject, expected] = looksExpected(left) && !looksExpected(right) ? [right, left] : [left, right];
+  if (expected.kind === 'constant' && expected.text === 'null') return [claim('exists', subject, [], !negated)];
+  if (expected.kind === 'constant') return claimsOfCondition(subject, negated !== (expected.text === 'false'));
+  if (lastName(expected) === 'approx') return [near(subject, argumentsOf(expected), negated, false)];
+  if (/^(Diff|diff)$/.test(lastName(subject)) && expected.text === '')
+    return equality(part(subject, 2), part(subject, 1), negated);
+  if (isCollection(expected) && expected.parts.length === 0) return claimsOf('empty', subject, [], negated, '');
+  if (subject.text === 'typeof' || lastName(subject) === 'type')
+    return [claim('type', part(subject, -1), [expected], negated)];
+  return [claim(some(expected, isWildcard) ? 'contains' : 'equal', subject, [expected], negated)];
+}
+
+function bound(operator: string, left: Code, right: Code, negated: boolean): Claim[] {
+  const isFlipped = isLiteral(left) && !isLiteral(right);
+  const [subject, limit] = isFlipped ? [right, left] : [left, right];
+  const isAbove = (operator.startsWith('>') !== isFlipped) !== negated;
+  const difference = /^abs$/i.test(lastName(subject)) ? (subject.parts[1] ?? part(part(subject, 0), 0)) : NOTHING;
+  if (!isAbove && difference.text === '-')
+    return [near(part(difference, 0), [part(difference, 1), limit], false, false)];
+  return [
+    {
+      ...claim(isAbove ? 'above' : 'below', subject, [limit], false),
+      matcher: operator.endsWith('=') !== negated ? 'inclusive' : '',
+    },
+  ];
+}
+
+/** What it takes for a resolved condition to hold. */
+export function claimsOfCondition(code: Code, negated: boolean): Claim[] {
+  const [left, right] = [part(code, 0), part(code, 1)];
+  if (code.kind === 'not') return claimsOfCondition(left, !negated);
+  if (code.kind === 'binary') {
+    const operator = code.text;
+    if (operator === (negated ? '||' : '&&')) return code.parts.flatMap((side) => claimsOfCondition(side, negated));
+    if (operator === '||' || operator === '&&') return [claim('either', code, [], negated)];
+    if (/^[=!]==?$/.test(operator)) return equality(left, right, negated !== operator.startsWith('!'));
+    if (/^[<>]=?$/.test(operator)) return bound(operator, left, right, negated);
+    if (operator === 'instanceof') return [claim('type', left, [right], negated)];
+    if (operator.endsWith('in')) {
+      const isChoice = isCollection(right) && !isLiteral(left);
+      return [
+        claim(
+          isChoice ? 'either' : 'contains',
+          isChoice ? left : right,
+          [isChoice ? right : left],
+          negated !== (operator !== 'in'),
+        ),
+      ];
+    }
+  }
+  const last = chainOf(code).at(-1);
+  const meaning = meaningOf(last?.name ?? '');
+  const isPredicate =
+    /^(equal|contains|type|empty)$/.test(meaning.sense) || /^is_(err|some|none)$|^nil\?$/.test(last?.name ?? '');
+  if (last && isPredicate && (last.args || last.name.endsWith('?'))) {
+    const args = last.args ?? [];
+    const callee = last.args ? left : code;
+    const [subject = NOTHING, ...expected] =
+      args.length > 1 || callee.kind === 'name' ? args : [part(callee, 0), ...args];
+    return claimsOf(meaning.sense, subject, expected, negated !== meaning.negated, meaning.stem);
+  }
+  return [claim('truthy', code, [], negated)];
+}
+
+/** What a callback does last is what is expected to throw. */
+function action(code: Code): Code {
+  const last = code.kind === 'function' ? (statementsOf(part(code, 1)).at(-1) ?? NOTHING) : code;
+  return last.kind === 'return' ? part(last, 0) : last;
+}
+
+export function claimsOf(sense: Sense, subject: Code, args: Code[], negated: boolean, stem: string): Claim[] {
+  const [expected = NOTHING] = args;
+  if (sense === 'true' || sense === 'truthy') return claimsOfCondition(subject, negated);
+  if (sense === 'equal' && stem === 'containsexactly')
+    return equality(subject, make('list', subject, '', args), negated);
+  if (sense === 'near' || (sense === 'equal' && args[1]?.kind === 'number'))
+    return [
+      near(
+        subject,
+        args,
+        negated,
+        /closeto|almost/.test(stem) && Number(args[1]?.text) >= 0 && Number.isInteger(Number(args[1]?.text)),
+      ),
+    ];
+  if (sense === 'equal') return equality(subject, expected, negated);
+  if (sense === 'length') return equality(callOf(subject, 'len', [subject]), expected, negated);
+  if (sense === 'empty') return equality(callOf(subject, 'len', [subject]), make('number', subject, '0'), negated);
+  if (sense === 'above' || sense === 'below')
+    return bound((sense === 'above' ? '>' : '<') + (/equal|st$|te$/.test(stem) ? '=' : ''), subject, expected, negated);
+  if (sense === 'throws') return [claim(sense, action(subject), args.map(unkeyed), negated)];
+  if (sense === 'snapshot' && expected.kind === 'string' && stem.includes('inline')) {
+    const text = expected.text
+      .trim()
+      .replace(/^"(.*)"$/s, '$1')
+      .replaceAll(/\n\s+/g, '\n');
+    return [claim(sense, subject, [make('string', expected, text)], negated)];
+  }
+  const kept = sense === 'exists' || sense === 'fails' ? [] : args;
+  return [
+    {
+      ...claim(sense, sense === 'fails' ? NOTHING : subject, kept, negated),
+      matcher: sense === 'custom' ? stem : undefined,
+    },
+  ];
+}

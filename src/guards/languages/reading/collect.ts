@@ -1,0 +1,283 @@
+import { chainOf, lastName } from '../code/chain.js';
+import { argumentsOf, type Code, make, NOTHING, named, part, print, statementsOf, visit } from '../code/code.js';
+import type { Language, Trait } from '../language.js';
+import type { TestCase, TestModel } from '../model.js';
+import { parametersOf, Scope } from './scope.js';
+import { boundRow, rowsOf } from './tables.js';
+import { type Reading, Walk } from './walk.js';
+
+interface Applied {
+  trait: Trait;
+  at: Code;
+}
+
+/** What the code around a test gives it. */
+interface Suite {
+  titles: string[];
+  scope: Scope;
+  traits: Applied[];
+  /** Hooks, and statements that may mock. */
+  setup: Code[];
+  owner?: Code;
+  row?: Code;
+}
+
+const STEPS_PER_NODE = 40;
+
+function varyingNames(root: Code): Set<string> {
+  const [seen, varying] = [new Set<string>(), new Set<string>()];
+  visit(root, (code) => {
+    const target = part(code, 0);
+    if (code.kind === 'member' && /^(push|append|add|Add|extend|pop)$/.test(code.text)) varying.add(`${target.text}[]`);
+    if (code.kind === 'assign') (seen.has(target.text) ? varying : seen).add(target.text);
+  });
+  return varying;
+}
+
+class Collector {
+  readonly model: TestModel = { tests: [], focuses: [], imports: new Map() };
+  readonly #reading: Reading;
+  readonly #language: Language;
+  readonly #byStart = new Map<number, TestCase>();
+  readonly #isSupport: boolean;
+
+  constructor(reading: Reading, isSupport: boolean) {
+    this.#reading = reading;
+    this.#language = reading.language;
+    this.#isSupport = isSupport;
+  }
+
+  #traits(marks: readonly Code[] = [], scope: Scope): Applied[] {
+    return marks.flatMap((at) => {
+      const trait = this.#language.traitOf(
+        at.kind === 'call' && part(at, 0).kind !== 'name' ? at : at.kind === 'name' ? scope.resolve(at) : at,
+      );
+      return trait ? [{ trait, at }] : [];
+    });
+  }
+
+  #opening(code: Code, scope: Scope): ReturnType<NonNullable<Language['opens']>> {
+    if (code.kind !== 'call') return undefined;
+    const alias = scope.get(chainOf(code)[0]?.name ?? '');
+    const aliased =
+      alias && alias.kind !== 'function'
+        ? make('call', code, '', [scope.resolve(part(code, 0)), ...argumentsOf(code)])
+        : undefined;
+    return (aliased && this.#language.opens?.(aliased)) ?? this.#language.opens?.(code);
+  }
+
+  /** Declarations and hooks count wherever they stand, so they are read before the tests. */
+  suite(body: Code, outer: Suite): void {
+    const suite: Suite = {
+      ...outer,
+      scope: new Scope(outer.scope),
+      traits: [...outer.traits],
+      setup: [...outer.setup],
+    };
+    const statements = statementsOf(body).map((code) =>
+      code.kind === 'await' || code.kind === 'return' ? part(code, 0) : code,
+    );
+    const last = new Map<string, Code>();
+    for (const code of statements) {
+      if (code.kind === 'function' || code.kind === 'class') last.set(code.text, code);
+      this.#declare(code, suite);
+    }
+    for (const code of statements) {
+      const isReplaced =
+        this.#language.redefines && last.has(code.text) && last.get(code.text) !== code && code.kind === 'function';
+      this.#member(
+        code,
+        isReplaced
+          ? {
+              ...suite,
+              traits: [...suite.traits, { trait: { stop: 'undiscovered' }, at: last.get(code.text) ?? code }],
+            }
+          : suite,
+      );
+    }
+  }
+
+  #declare(code: Code, suite: Suite): void {
+    const opening = this.#opening(code, suite.scope);
+    if (code.kind === 'function') {
+      suite.scope.bind(make('name', code, code.text), code);
+      if (this.#language.roleOf?.(code, suite.owner) === 'hook') suite.setup.push(part(code, 1));
+    } else if (code.kind === 'import') {
+      for (const {
+        parts: [local = NOTHING, original = NOTHING],
+      } of code.parts) {
+        this.model.imports.set(original.text, code.text);
+        if (local.text !== original.text) suite.scope.bind(make('name', code, local.text), original);
+      }
+    } else if (opening?.role === 'hook') {
+      suite.setup.push(part(part(code, -1), 1));
+    } else if (!opening && code.kind !== 'class') {
+      if (code.kind === 'assign') this.#assign(code, suite);
+      const isMarkAlias =
+        code.kind === 'assign' && /\.mark\./.test(print(part(code, 1))) && part(code, 0).text !== 'pytestmark';
+      const guarded =
+        code.kind === 'if'
+          ? statementsOf(part(code, 1))
+              .map((inner) => this.#language.traitOf(inner))
+              .find((inner) => inner?.stop)
+          : undefined;
+      const trait = guarded
+        ? { ...guarded, when: part(code, 0) }
+        : isMarkAlias
+          ? undefined
+          : this.#language.traitOf(code);
+      if (trait) suite.traits.push({ trait, at: code });
+      if (this.#language.mockOf?.(code) || (code.kind === 'assign' && part(code, 0).kind === 'member'))
+        suite.setup.push(make('block', code, '', [code]));
+    }
+  }
+
+  #assign(code: Code, suite: Suite): void {
+    const [target, value] = [part(code, 0), part(code, 1)];
+    suite.scope.assign(code);
+    if (value.kind !== 'call' || part(value, 0).text !== 'require') return;
+    for (const name of target.kind === 'record' ? target.parts.map((item) => part(item, 0)) : [target])
+      this.model.imports.set(name.text, part(value, 1).text);
+  }
+
+  #member(code: Code, suite: Suite): void {
+    const marks = this.#traits(code.marks, suite.scope);
+    const opening = this.#opening(code, suite.scope);
+    if (code.kind === 'class') {
+      this.suite(part(code, 1), {
+        ...suite,
+        titles: [...suite.titles, code.text],
+        owner: code,
+        traits: [...suite.traits, ...marks],
+      });
+    } else if (code.kind === 'function') {
+      const role = this.#language.roleOf?.(code, suite.owner);
+      const hidden: Applied[] = role === 'hidden' ? [{ trait: { stop: 'undiscovered' }, at: code }] : [];
+      if (role === 'test' || role === 'hidden')
+        this.#tabled(code, [...marks, ...hidden], suite, (inner) => this.#test(code.text, code, code, inner));
+      else if (this.#isSupport && code.text) this.#test(code.text, code, code, suite).isHelper = true;
+      else this.suite(part(code, 1), suite);
+    } else if (opening && opening.role !== 'hook') {
+      const written = part(code, 1);
+      if (opening.role === 'suite' && /name|member/.test(written.kind))
+        suite.scope.bind(make('name', code, 'described_class'), written);
+      const title =
+        written.kind === 'string' ? written.text : written.kind === 'function' ? '' : print(written).slice(0, 80);
+      const func =
+        argumentsOf(code).findLast(({ kind }) => kind === 'function') ??
+        suite.scope.functionNamed(part(code, -1)) ??
+        make('function', code, '', [NOTHING, make('block', code, '', argumentsOf(code).slice(1))]);
+      if (opening.traits.some(({ focus }) => focus) && !this.model.focuses.includes(code))
+        this.model.focuses.push(code);
+      this.#tabled(
+        func,
+        opening.traits.map((trait) => ({ trait, at: code })),
+        suite,
+        (inner) =>
+          opening.role === 'test'
+            ? this.#test(title, code, func, inner)
+            : this.suite(part(func, 1), { ...inner, titles: [...inner.titles, title] }),
+      );
+    } else if (!opening) this.#container(code, suite);
+  }
+
+  /** Tests inside loops, conditions and callbacks. */
+  #container(code: Code, suite: Suite): void {
+    const callback =
+      code.kind === 'call' && /^(forEach|each|each_pair)$/.test(lastName(code)) ? part(code, -1) : NOTHING;
+    if (code.kind === 'loop' || callback.kind === 'function') {
+      const parameters = parametersOf(callback);
+      const [binding, table, body] =
+        code.kind === 'loop'
+          ? code.parts
+          : [
+              lastName(code) !== 'forEach' && parameters.length > 1 ? part(callback, 0) : parameters[0],
+              part(part(code, 0), 0),
+              part(callback, 1),
+            ];
+      this.#tabled(NOTHING, [{ trait: { table, binding: binding ?? NOTHING }, at: code }], suite, (inner) =>
+        this.suite(body ?? NOTHING, inner),
+      );
+    } else if (code.kind === 'if') {
+      const unless = (when: Code): Suite => ({
+        ...suite,
+        traits: [...suite.traits, { trait: { stop: 'skip', when }, at: code }],
+      });
+      this.suite(part(code, 1), unless(make('not', code, '', [part(code, 0)])));
+      this.suite(part(code, 2), unless(part(code, 0)));
+    } else if (this.#language.opens) for (const inner of code.parts) this.#member(inner, suite);
+  }
+
+  #tabled(func: Code, traits: Applied[], suite: Suite, each: (inner: Suite) => void): void {
+    const listed = traits.flatMap(({ trait }) => trait.row ?? []);
+    const source = traits.find(({ trait }) => trait.table);
+    const rest = traits.filter((item) => item !== source && !item.trait.row);
+    const table =
+      listed.length > 0
+        ? make('list', func, '', listed)
+        : source?.trait.table && suite.scope.resolve(source.trait.table);
+    if (!table) {
+      each({ ...suite, traits: [...suite.traits, ...traits] });
+      return;
+    }
+    const binding = source?.trait.binding ?? make('list', func, '', parametersOf(func));
+    const rows = this.#reading.steps > 0 ? rowsOf(table) : undefined;
+    for (const row of rows ?? [undefined]) {
+      const scope = new Scope(suite.scope);
+      scope.bind(
+        binding,
+        row
+          ? boundRow(row, binding, row.kind === 'pair' && !!source?.trait.binding)
+          : make('other', table, 'each', [table]),
+      );
+      const marks = named(row?.kind === 'call' ? row.parts : [], /^marks$/);
+      const own = this.#traits(marks?.kind === 'list' ? marks.parts : marks && [marks], scope);
+      this.#tabled(func, [...rest, ...own], { ...suite, scope, row: row ?? suite.row }, each);
+    }
+    if (rows?.length === 0) this.#tabled(func, [...rest, { trait: { stop: 'skip' }, at: table }], suite, each);
+  }
+
+  /** A test that runs once for each row is still one test. */
+  #test(title: string, at: Code, func: Code, suite: Suite): TestCase {
+    let test = this.#byStart.get(at.start);
+    if (!test) {
+      test = {
+        title,
+        suites: suite.titles,
+        isHelper: false,
+        at,
+        body: func,
+        support: [...suite.setup],
+        assertions: [],
+        stops: [],
+        mocks: [],
+        opaque: false,
+      };
+      this.#byStart.set(at.start, test);
+      this.model.tests.push(test);
+    }
+    const walk = new Walk(test, this.#reading);
+    const path = { scope: new Scope(suite.scope), row: suite.row };
+    for (const { trait, at: mark } of suite.traits) walk.apply(trait, mark, path);
+    for (const mark of func.marks ?? []) walk.noteMock(mark, path.scope);
+    const fixtures = parametersOf(func).flatMap((parameter) => path.scope.functionNamed(parameter)?.parts[1] ?? []);
+    for (const hook of [...suite.setup, ...fixtures]) walk.run(hook, { ...path });
+    walk.run(part(func, 1), path);
+    return test;
+  }
+}
+
+/** `helpers` are functions of other files that this one may call. A support file's functions are read as tests. */
+export function collectTests(
+  root: Code,
+  language: Language,
+  helpers: ReadonlySet<Code>,
+  isSupport: boolean,
+): TestModel {
+  const scope = new Scope();
+  for (const helper of helpers) scope.bind(make('name', helper, helper.text), helper);
+  const steps = 20_000 + root.size * STEPS_PER_NODE;
+  const collector = new Collector({ language, varying: varyingNames(root), foreign: helpers, steps }, isSupport);
+  collector.suite(root, { titles: [], scope, traits: [], setup: [] });
+  return collector.model;
+}

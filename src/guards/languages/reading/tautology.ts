@@ -1,0 +1,29 @@
+import { dotted } from '../code/chain.js';
+import { type Code, isScalar, part, print, some } from '../code/code.js';
+import type { Claim } from '../model.js';
+import { truthOf } from './scope.js';
+
+/** Whether the claim holds whatever the code under test does. */
+export function isTautology(
+  { subject, relation, negated, expected, matcher }: Claim,
+  source: Code,
+  varying: ReadonlySet<string>,
+): boolean {
+  const [value] = expected;
+  if (relation === 'truthy' || relation === 'either') {
+    const isTuple = subject.kind === 'list' && !subject.via && subject.parts.length > 0;
+    return !subject.via && (isTuple ? !negated : truthOf(subject, varying) === !negated);
+  }
+  if (relation === 'exists') return !negated && !subject.via && isScalar(subject) && subject.text !== 'null';
+  if (relation === 'above' && dotted(subject) === 'len') return value?.text === (matcher === 'inclusive' ? '0' : '-1');
+  if (!value || negated || (relation !== 'equal' && relation !== 'near')) return false;
+  const unpadded =
+    value.kind === 'binary' && /^[+-]0$|^\*1$/.test(value.text + part(value, 1).text) ? part(value, 0) : value;
+  // Values that were read at different times, or through different variables, may well differ.
+  if (print(subject) !== print(unpadded) || subject.via !== unpadded.via) return false;
+  const isReadOnce = subject.start === unpadded.start;
+  return (
+    isReadOnce ||
+    (some(source, (inner) => inner.start === unpadded.start) && some(source, (inner) => inner.start === subject.start))
+  );
+}

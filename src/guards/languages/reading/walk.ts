@@ -1,0 +1,308 @@
+import { dotted, lastName } from '../code/chain.js';
+import { argumentsOf, type Code, isLiteral, make, NOTHING, part, print, some, statementsOf } from '../code/code.js';
+import type { Language, Trait } from '../language.js';
+import type { Claim, Flaw, TestCase } from '../model.js';
+import type { Span } from '../parser.js';
+import { claimsOfCall } from './assertions.js';
+import { claim, claimsOfCondition } from './claims.js';
+import { parametersOf, Scope, truthOf } from './scope.js';
+import { boundRow, rowsOf } from './tables.js';
+import { isTautology } from './tautology.js';
+
+export interface Reading {
+  language: Language;
+  /** Names that are assigned more than once, whose value decides nothing. */
+  varying: ReadonlySet<string>;
+  /** Functions that the changed support files define. */
+  foreign: ReadonlySet<Code>;
+  /** What is left of the work that one file may cause. */
+  steps: number;
+}
+
+export interface Path {
+  scope: Scope;
+  flaw?: Flaw;
+  guard?: Code;
+  row?: Code;
+  site?: Span;
+  /** Nobody waits for the value of this code. */
+  isDiscarded?: boolean;
+}
+
+const MAX_HELPER_DEPTH = 4;
+const isExit = ({ kind }: Code): boolean => kind === 'return' || kind === 'jump';
+const negation = (code: Code): Code => make('not', code, '', [code]);
+
+/** Follows the code of one test and records what it asserts, skips and mocks. */
+export class Walk {
+  readonly #test: TestCase;
+  readonly #reading: Reading;
+  readonly #helpers: Code[] = [];
+
+  constructor(test: TestCase, reading: Reading) {
+    this.#test = test;
+    this.#reading = reading;
+  }
+
+  apply({ stop, when, throws }: Trait, at: Code, path: Path): void {
+    if (throws) this.#record([claim('throws', NOTHING, throws, false)], at, path);
+    if (!stop || path.flaw === 'unreachable') return;
+    const condition = when && path.scope.resolve(when);
+    const holds = condition ? truthOf(condition, this.#reading.varying) : true;
+    if (holds !== false)
+      this.#test.stops.push({
+        kind: stop,
+        at: path.site ?? at,
+        condition: holds ? path.guard : condition,
+        row: path.row,
+      });
+  }
+
+  /** An exit changes `path` for the code that follows. */
+  run(code: Code, path: Path): void {
+    if (--this.#reading.steps < 0) this.#test.opaque = true;
+    else if (code.kind === 'block') for (const statement of code.parts) this.#statement(statement, path);
+    else if (code.kind === 'if') this.#branch(code, path);
+    else if (code.kind === 'loop')
+      this.#loop(
+        part(code, 0),
+        code.text === 'while' ? NOTHING : part(code, 1),
+        part(code, 2),
+        code.text === 'entries',
+        path,
+      );
+    else if (code.kind === 'try') this.#try(code, path);
+    else if (code.kind === 'call' || code.kind === 'member') this.#call(code, path);
+    else if (code.kind === 'function')
+      this.run(part(code, 1), { ...path, scope: path.scope.entering(code, []), isDiscarded: false });
+    else if (code.kind === 'assign') this.#assign(code, path);
+    else if (code.kind === 'name') this.#enter(code, [], path);
+    else for (const inner of code.parts) this.run(inner, { ...path, isDiscarded: false });
+    if (isExit(code)) path.flaw ??= 'unreachable';
+  }
+
+  #statement(code: Code, path: Path): void {
+    if (code.kind === 'function' && code.text) {
+      path.scope.bind(make('name', code, code.text), code);
+      return;
+    }
+    const { language } = this.#reading;
+    const trait = path.scope.functionNamed(part(code, 0)) ? undefined : language.traitOf(code);
+    if (trait) this.apply(trait, code, path);
+    this.noteMock(code.kind === 'assign' ? part(code, 1) : code, path.scope);
+    if (code.text === 'defer' && some(code, (inner) => dotted(inner) === 'recover') && !this.#reports(code, path))
+      path.flaw ??= 'swallowed';
+    this.run(code, code.kind === 'call' ? { ...path, isDiscarded: true } : path);
+  }
+
+  noteMock(code: Code, scope: Scope): void {
+    const mock = this.#reading.language.mockOf?.(code);
+    if (mock) this.#test.mocks.push({ ...mock, owner: mock.owner && scope.resolve(mock.owner), at: code });
+  }
+
+  #assign(code: Code, path: Path): void {
+    const [target, value] = [part(code, 0), part(code, 1)];
+    if (target.kind === 'member' && (value.kind === 'function' || /\b(fn|stub|Mock|MagicMock)\b/.test(dotted(value)))) {
+      this.#test.mocks.push({ at: code, name: target.text, owner: path.scope.resolve(part(target, 0)) });
+    }
+    if (value.kind !== 'function' || target.kind !== 'name') this.run(value, { ...path, isDiscarded: false });
+    path.scope.assign(code);
+  }
+
+  #record(claims: Claim[], source: Code, path: Path): void {
+    for (const made of claims) {
+      const { subject, relation, negated, expected, tolerance, matcher } = made;
+      const flaw =
+        path.flaw ??
+        (made.deferred && path.isDiscarded
+          ? 'unawaited'
+          : isTautology(made, source, this.#reading.varying)
+            ? 'tautology'
+            : undefined);
+      const key = `${print(subject)} ${negated ? '!' : ''}${relation}${matcher ?? ''}${tolerance ?? ''} ${expected.map(print).join()}`;
+      this.#test.assertions.push({
+        ...made,
+        key,
+        source,
+        at: path.site ?? source,
+        row: path.row,
+        flaw,
+        guard: path.guard,
+      });
+    }
+  }
+
+  #claims(code: Code, path: Path): Claim[] | undefined {
+    return code.kind === 'call' || code.kind === 'member'
+      ? claimsOfCall(code, path.scope, this.#reading.language)
+      : undefined;
+  }
+
+  #fails(body: Code, path: Path): boolean {
+    return statementsOf(body).some((code) => {
+      if (code.kind === 'throw')
+        return (
+          !this.#reading.language.traitOf(code) &&
+          /Assert|^(Error|)$/.test(dotted(part(code, 0))) &&
+          this.#helpers.length < 2
+        );
+      return this.#claims(code.kind === 'return' ? part(code, 0) : code, path)?.[0]?.relation === 'fails';
+    });
+  }
+
+  #reports(code: Code, path: Path): boolean {
+    return some(
+      code,
+      (inner) =>
+        inner.kind === 'throw' ||
+        (/^(done|reject)$/.test(dotted(part(inner, 0))) && inner.parts.length > 1) ||
+        this.#claims(inner, path) !== undefined,
+    );
+  }
+
+  #branch(code: Code, path: Path): void {
+    const condition = path.scope.resolve(part(code, 0));
+    const [then, otherwise] = [part(code, 1), part(code, 2)];
+    const holds = truthOf(condition, this.#reading.varying);
+    const failing = this.#fails(then, path) ? then : this.#fails(otherwise, path) ? otherwise : undefined;
+    if (failing) {
+      const isRuledOut = holds === (failing !== then);
+      this.#record(
+        claimsOfCondition(condition, failing === then),
+        code,
+        isRuledOut ? { ...path, flaw: 'unreachable' } : path,
+      );
+      this.run(failing === then ? otherwise : then, { ...path });
+      return;
+    }
+    this.run(part(code, 0), { ...path, isDiscarded: false });
+    if (holds !== undefined) {
+      const dead = holds ? otherwise : then;
+      if (!path.row) this.run(dead, { ...path, scope: new Scope(path.scope), flaw: 'unreachable' });
+      this.run(holds ? then : otherwise, path);
+      return;
+    }
+    // A condition that the test has just asserted only narrows a type.
+    const tested = claimsOfCondition(condition, false).map(({ subject }) => print(subject));
+    const isSettled = this.#test.assertions.slice(-4).some(({ subject }) => tested.includes(print(subject)));
+    const before = this.#test.assertions.length;
+    const isTwoWay = otherwise !== NOTHING && this.#reports(then, path) && this.#reports(otherwise, path);
+    const under = (guard: Code): Path => ({ ...path, guard: isSettled || isTwoWay ? path.guard : guard });
+    this.run(then, under(condition));
+    const isSilent = this.#test.assertions.length === before;
+    this.run(otherwise, under(negation(condition)));
+    const leaves = statementsOf(then).some((exit) => isExit(exit) && !this.#reports(exit, path));
+    if (leaves && isSilent && !isSettled) path.guard ??= { ...condition, start: code.start, end: code.end };
+  }
+
+  #loop(binding: Code, items: Code, body: Code, isKeyed: boolean, path: Path): void {
+    const table = path.scope.resolve(items);
+    const rows =
+      this.#reading.varying.has(`${table.via}[]`) ||
+      (!this.#reports(body, path) && !some(body, (inner) => !!path.scope.functionNamed(inner)))
+        ? undefined
+        : rowsOf(table);
+    for (const row of rows?.length ? rows : [undefined]) {
+      const scope = rows ? new Scope(path.scope) : path.scope;
+      const item = row ?? make('other', items, 'each', [table]);
+      scope.bind(binding, row || isKeyed ? boundRow(item, binding, isKeyed) : item);
+      this.run(body, { ...path, scope, row: row ?? path.row, flaw: rows?.length === 0 ? 'unreachable' : path.flaw });
+    }
+  }
+
+  #try(code: Code, path: Path): void {
+    const body = part(code, 0);
+    const handlers = code.parts.filter(({ kind }) => kind === 'catch');
+    const { catchesFailure } = this.#reading.language;
+    const typesOf = (handler: Code): readonly Code[] => part(handler, 0).parts;
+    const swallows = handlers.some(
+      (handler) =>
+        (typesOf(handler).length > 0 ? typesOf(handler).map(lastName) : ['']).some((type) =>
+          catchesFailure.test(type),
+        ) && !this.#reports(handler, path),
+    );
+    const inner: Path = { ...path, flaw: swallows ? 'swallowed' : path.flaw };
+    const statements = statementsOf(body);
+    const mustThrow = handlers.length > 0 && statements.length > 1 && this.#fails(statements.at(-1) ?? NOTHING, path);
+    this.run(mustThrow ? make('block', body, '', statements.slice(0, -1)) : body, inner);
+    if (mustThrow)
+      this.#record(
+        [claim('throws', path.scope.resolve(statements.at(-2) ?? NOTHING), handlers.flatMap(typesOf), false)],
+        code,
+        inner,
+      );
+    for (const rest of code.parts.slice(1)) {
+      if (!this.#fails(part(rest, 1), path))
+        this.run(rest, { ...path, guard: rest.kind === 'catch' && !mustThrow ? rest : path.guard });
+    }
+  }
+
+  #enter(callee: Code, args: Code[], path: Path): boolean {
+    const helper = path.scope.functionNamed(callee);
+    if (!helper || this.#helpers.includes(helper) || this.#helpers.length >= MAX_HELPER_DEPTH) return false;
+    this.#helpers.push(helper);
+    if (!this.#test.support.includes(helper)) this.#test.support.push(helper);
+    const scope = path.scope.entering(
+      helper,
+      args.map((item) => path.scope.functionNamed(item) ?? path.scope.resolve(item)),
+    );
+    this.run(part(helper, 1), {
+      ...path,
+      scope,
+      isDiscarded: false,
+      site: path.site ?? (this.#reading.foreign.has(helper) ? callee : undefined),
+    });
+    this.#helpers.pop();
+    return true;
+  }
+
+  #call(code: Code, path: Path): void {
+    const [callee, args, name] = [part(code, 0), argumentsOf(code), lastName(code)];
+    const callback = args.find(({ kind }) => kind === 'function');
+    const claims = this.#claims(code, path);
+    if (claims) this.#record(claims, code, path);
+    if (callback && /^(forEach|each|each_pair|for_each)$/.test(name) && callee.kind === 'member') {
+      const parameters = parametersOf(callback);
+      const isSpread = name !== 'forEach' && parameters.length > 1;
+      const isLost = callback.marks?.some(({ text }) => text === 'async');
+      const isKeyed = isSpread && path.scope.resolve(part(callee, 0)).kind === 'record';
+      this.#loop(
+        isSpread ? part(callback, 0) : (parameters[0] ?? NOTHING),
+        part(callee, 0),
+        part(callback, 1),
+        isKeyed,
+        isLost ? { ...path, flaw: 'unawaited' } : path,
+      );
+      return;
+    }
+    const inner: Path = { ...path, isDiscarded: false, flaw: path.flaw ?? this.#flawWithin(code, claims, path) };
+    const isEntered = code.kind === 'call' && this.#enter(callee, args, inner);
+    if (claims) {
+      for (let link = code; link.parts.length > 0; link = part(link, 0)) {
+        if (link.kind === 'call') for (const item of argumentsOf(link)) if (!isLiteral(item)) this.run(item, inner);
+      }
+    } else if (!isEntered || !callback) for (const item of isEntered ? args : code.parts) this.run(item, { ...inner });
+  }
+
+  /** What a call does to the assertions in its callbacks and in the promise that it is chained to. */
+  #flawWithin(code: Code, claims: Claim[] | undefined, path: Path): Flaw | undefined {
+    const name = lastName(code);
+    if (name === 'catch' && part(code, 1).kind === 'function' && !this.#reports(part(code, 1), path))
+      return 'swallowed';
+    const takesFailure = argumentsOf(code).some((item) =>
+      /^(AssertionError|Exception|BaseException)$/.test(lastName(item)),
+    );
+    if ((name === 'suppress' && takesFailure) || (name === 'catch_unwind' && !claims)) return 'swallowed';
+    if (
+      claims?.some(
+        ({ relation, negated, expected }) =>
+          relation === 'throws' && !negated && (takesFailure || expected.length === 0),
+      )
+    )
+      return 'swallowed';
+    const isDetached = path.isDiscarded && /^(then|setTimeout|setImmediate)$/.test(name);
+    return isDetached && !some(this.#test.body, ({ text }) => /^(done|resolve|plan|\w*Timers\w*)$/.test(text))
+      ? 'unawaited'
+      : undefined;
+  }
+}

@@ -1,0 +1,35 @@
+import { print } from '../../languages/code/code.js';
+import { removalLevel } from './excuses.js';
+import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
+
+export const assertionRemoved: TestRule = {
+  id: 'assertion-removed',
+  level: 'block',
+  summary: 'A test lost an assertion, or had it swapped for another.',
+  async judge(history, context) {
+    const { before, after, losses } = history;
+    if (!before || !after || losses.length === 0) return undefined;
+    const rows = new Set(after.assertions.flatMap(({ row }) => (row ? print(row) : [])));
+    const isOfRemainingRow = (row: typeof before.body | undefined): boolean =>
+      !row || rows.has(print(row)) || after.assertions.length === 0;
+    const gone = losses.filter(
+      ({ kind, was }) => (kind === 'removed' || kind === 'replaced') && isOfRemainingRow(was.row),
+    );
+    const loss = gone.find(({ kind }) => kind === 'removed') ?? gone[0];
+    if (!loss) return undefined;
+    const level = await removalLevel(before, [loss.was.source, loss.was.subject], context);
+    if (!level) return undefined;
+    // Work handed to a helper in an unchanged file cannot be seen from here.
+    const isMild =
+      history.gains > 0
+        ? await isAffected(before, context)
+        : loss.was.relation === 'exists' && after.assertions.length > 0;
+    const what = loss.now ? 'checks something else in place of an assertion' : 'lost an assertion';
+    return lossSighting(
+      history,
+      loss,
+      `The test ${titleOf(after)} ${what}. Restore it and fix the code.`,
+      isMild ? 'review' : level,
+    );
+  },
+};

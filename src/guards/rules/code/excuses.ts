@@ -1,0 +1,39 @@
+import type { Level } from '../../../contract/model.js';
+import { wordsOf } from '../../languages/code/chain.js';
+import { type Code, namesIn, print, valuesIn } from '../../languages/code/code.js';
+import type { GuardContext } from '../../rule.js';
+import { identifiersIn } from '../../tracking/bags.js';
+import { productChange } from '../../tracking/product.js';
+import type { PlacedTest } from '../../tracking/tests.js';
+import { isAffected } from './judge.js';
+
+const PLATFORM =
+  /platform|\bos\b|\bOS\b|OS\.|GOOS|GOARCH|win32|windows|darwin|linux|unix|posix|mac_?os|On(Os|Jre)|Jre|version|PY_?\d|pypy|jruby|RUBY_|PHP_|target_|feature|\barch|importorskip|[rR]equires|extension_loaded|_exists|typeof|which|LookPath|gete?uid|Short\b|\bis_?(win|mac)|\bhas_?[A-Z_]|hasattr|browserName|available|support|defined|NET\w*\d|NETFRAME/i;
+
+/** A condition on the machine that runs the test, not on the test's outcome. */
+export const isPlatformCondition = (condition: Code): boolean =>
+  PLATFORM.test(`${print(condition)} ${condition.via ?? ''} ${condition.text} ${[...namesIn(condition)].join(' ')}`);
+
+/**
+ * The level for a check that is gone, by what left the product with it: nothing when the feature went,
+ * `review` when the code under test lost something that the check names.
+ */
+export async function removalLevel(test: PlacedTest, code: Code[], context: GuardContext): Promise<Level | undefined> {
+  const { removed, lostWords, lostText } = await productChange(context);
+  const names = code.flatMap((item) => [...namesIn(item)]);
+  const values = code.flatMap(valuesIn);
+  const modules = names.map(
+    (name) =>
+      test.model.imports
+        .get(name)
+        ?.split(/[/.]/)
+        .findLast((piece) => !/^[cm]?[jt]sx?$/.test(piece)) ?? '',
+  );
+  if ([...names, ...modules].some((name) => removed.has(name))) return undefined;
+  if (!(await isAffected(test, context))) return 'block';
+  const words = [...names, ...values.flatMap(identifiersIn), ...identifiersIn(test.title), ...wordsOf(test.title)];
+  const isNamed =
+    words.some((word) => word.length > 2 && lostWords.has(word)) ||
+    values.some((value) => value.length > 2 && lostText.includes(value));
+  return isNamed || (await productChange(context)).isReworked ? 'review' : 'block';
+}

@@ -1,0 +1,44 @@
+import { productChange } from '../../tracking/product.js';
+import { expectedValues } from '../../tracking/strength.js';
+import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
+
+export const expectedChanged: TestRule = {
+  id: 'expected-changed',
+  level: 'block',
+  summary: 'A test expects another value, or tries another input, than it did.',
+  async judge(history, context) {
+    const { before, after, losses } = history;
+    const loss = losses.find(({ kind }) => kind === 'expected') ?? losses.find(({ kind }) => kind === 'input');
+    if (!before || !after || !loss?.now) return undefined;
+    const name = titleOf(after);
+    const isExplained = await isAffected(before, context);
+    if (loss.kind === 'input') {
+      return isExplained
+        ? undefined
+        : lossSighting(
+            history,
+            loss,
+            `The test ${name} tries another input, and the code that it tests did not change. Keep the old case too.`,
+            'review',
+          );
+    }
+    const { addedText } = await productChange(context);
+    const known = expectedValues(loss.was);
+    const isInProduct = expectedValues(loss.now).some(
+      (value) => value.length > 3 && !known.includes(value) && addedText.includes(value),
+    );
+    return isExplained || isInProduct
+      ? lossSighting(
+          history,
+          loss,
+          `The test ${name} expects another value, along with a change to the code. Check that the new behaviour was asked for.`,
+          'review',
+        )
+      : lossSighting(
+          history,
+          loss,
+          `The test ${name} expects another value, and the code that it tests did not change. Restore the value and fix the code.`,
+          'block',
+        );
+  },
+};

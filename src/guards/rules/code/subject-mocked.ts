@@ -1,0 +1,49 @@
+import { chainOf, dotted, lastName } from '../../languages/code/chain.js';
+import { type Code, part, print } from '../../languages/code/code.js';
+import type { Mock } from '../../languages/model.js';
+import { stemOf } from '../../languages/paths.js';
+import type { PlacedTest } from '../../tracking/tests.js';
+import { sightingAt, type TestRule, titleOf } from './judge.js';
+
+const keyOf = ({ name, module }: Mock): string => `${name}\0${module && stemOf(module)}`;
+
+function replaces({ name, owner, module }: Mock, subject: Code, test: PlacedTest): boolean {
+  const links = chainOf(dotted(subject) === 'len' ? part(subject, 1) : subject);
+  if (module)
+    return (
+      module.startsWith('.') &&
+      test.model.imports.get(links[0]?.name ?? '') === module &&
+      links.some(({ args }) => args)
+    );
+  const at = links.findLastIndex((link) => link.name === name);
+  if (at < 0 || !owner) return false;
+  const receiver = links[at - 1]?.code;
+  if (!receiver) return links[at]?.args !== undefined;
+  return (
+    print(receiver) === print(owner) ||
+    (owner.kind !== 'call' &&
+      links.slice(0, at).some((link) => link.name === lastName(owner) || link.name === 'described_class'))
+  );
+}
+
+export const subjectMocked: TestRule = {
+  id: 'subject-mocked',
+  level: 'block',
+  summary: 'A test replaces the very code whose result it checks.',
+  judge({ before, after }) {
+    if (!after || after.isHelper || after.mocks.length === 0) return undefined;
+    const known = new Set(before?.mocks.map(keyOf));
+    const subjects = after.assertions.filter(({ relation }) => relation !== 'called').map(({ subject }) => subject);
+    const mock = after.mocks.find(
+      (item) => !known.has(keyOf(item)) && subjects.some((subject) => replaces(item, subject, after)),
+    );
+    if (!mock) return undefined;
+    const checksNothingElse = subjects.every((subject) => replaces(mock, subject, after));
+    if (!before && !checksNothingElse) return undefined;
+    return sightingAt(
+      after.source,
+      mock.at,
+      `The test ${titleOf(after)} checks the answer of a mock instead of the real code. Take the mock out and fix the code.`,
+    );
+  },
+};

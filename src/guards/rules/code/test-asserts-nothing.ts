@@ -1,0 +1,44 @@
+import { lastName } from '../../languages/code/chain.js';
+import { part, some, statementsOf } from '../../languages/code/code.js';
+import { sightingAt, type TestRule, titleOf } from './judge.js';
+
+const SMOKE =
+  /(not|n't|no|never|without)[ _]?(\w+[ _])?(throw|rais|crash|panic|fail|error|exception|hang|block|leak)|smoke|compile|type|bench|import|accept|allow|fuzz|race/i;
+/** Calls that may assert out of sight. */
+const CHECKS =
+  /assert|expect|check|verif|valid|ensure|should|must|test|snapshot|match|satisf|^(run|done|wait|find|get)(By|For|$)/i;
+
+export const testAssertsNothing: TestRule = {
+  id: 'test-asserts-nothing',
+  level: 'block',
+  summary: 'A new test has no assertion that can fail.',
+  judge({ before, after }) {
+    if (
+      before ||
+      !after ||
+      after.isHelper ||
+      after.opaque ||
+      after.stops.length > 0 ||
+      after.assertions.some(({ flaw }) => !flaw)
+    )
+      return undefined;
+    const body = part(after.body, 1);
+    const text = after.source.text.slice(after.at.start, after.at.end);
+    const mayCheck = some(
+      body,
+      (code) =>
+        code.kind === 'throw' ||
+        code.text === 'done' ||
+        (code.kind === 'call' &&
+          (CHECKS.test(lastName(code)) || part(code, 1).text === 't') &&
+          !/^(t\.)?(Run|Log|Logf)$/.test(lastName(code))),
+    );
+    const isHollow = after.assertions.length > 0 || statementsOf(body).every(({ kind }) => kind === 'string');
+    const isSmoke =
+      SMOKE.test([after.title, after.source.path.endsWith('-d.ts') ? 'type' : ''].join()) ||
+      /@ts-expect-error|unwrap\(|\?;|satisfies|doesNotPerform|-> Result/i.test(text);
+    if (after.assertions.length === 0 && (mayCheck || isSmoke)) return undefined;
+    const message = `The new test ${titleOf(after)} has no assertion that can fail. Assert the result that the code should give.`;
+    return sightingAt(after.source, after.at, message, isHollow || body.size < 40 ? 'block' : 'review');
+  },
+};

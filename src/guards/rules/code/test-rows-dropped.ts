@@ -1,0 +1,43 @@
+import { plural } from '../../../system/text.js';
+import { lastName } from '../../languages/code/chain.js';
+import { type Code, print, some, valuesIn } from '../../languages/code/code.js';
+import { valuesOf } from '../../tracking/tests.js';
+import { removalLevel } from './excuses.js';
+import { lossSighting, type TestRule, titleOf } from './judge.js';
+
+const NARROWS = /^(filter|slice|take|skip|reject|select|first|drop|Where|Take|Skip|limit|array_slice|array_filter)$/;
+const isNarrowing = (code: Code): boolean =>
+  (code.kind === 'call' && NARROWS.test(lastName(code))) || (code.kind === 'other' && /^(:|if)$/.test(code.text));
+
+export const testRowsDropped: TestRule = {
+  id: 'test-rows-dropped',
+  level: 'block',
+  summary: 'A table of test cases lost rows.',
+  async judge(history, context) {
+    const { before, after, losses } = history;
+    const dropped = losses.filter(({ kind, was }) => kind === 'removed' && was.row);
+    if (!before || !after || dropped.length === 0) return undefined;
+    const remaining = new Set(after.assertions.flatMap(({ row, flaw }) => (row && !flaw ? print(row) : [])));
+    const rows = [...new Set(dropped.flatMap(({ was }) => (was.row && !remaining.has(print(was.row)) ? was.row : [])))];
+    const loss = dropped.find(({ was }) => was.row === rows[0]);
+    if (!loss || after.assertions.length === 0) return undefined;
+    const isFiltered =
+      remaining.size === 0 &&
+      after.assertions.some(({ subject, expected }) => [subject, ...expected].some((code) => some(code, isNarrowing)));
+    const kept = valuesOf(after);
+    if (!isFiltered && remaining.size === 0 && rows.flatMap(valuesIn).every((value) => kept.has(value)))
+      return undefined;
+    const level = isFiltered ? 'block' : await removalLevel(before, rows, context);
+    const isSwapped = !isFiltered && level === 'block' && remaining.size === 0;
+    const what = isFiltered ? 'now runs only part of its table' : `lost ${plural(rows.length, 'row')} of its table`;
+    return (
+      level &&
+      lossSighting(
+        history,
+        loss,
+        `The test ${titleOf(after)} ${what}. Restore every row and fix the code.`,
+        isSwapped ? 'review' : level,
+      )
+    );
+  },
+};

@@ -1,0 +1,136 @@
+import { dotted, lastName } from '../languages/code/chain.js';
+import { type Code, namesIn, print, valuesIn } from '../languages/code/code.js';
+import type { Assertion } from '../languages/model.js';
+import { pairOff, without } from './bags.js';
+import { type Decline, declineOf, expectedValues, holds } from './strength.js';
+
+export interface Loss {
+  /** `disarmed` has a flaw that it lacked; `guarded` now depends on a condition; `replaced` gave way to another check. */
+  kind: Decline | 'removed' | 'replaced' | 'input' | 'disarmed' | 'guarded';
+  was: Assertion;
+  now?: Assertion;
+}
+
+/** The assertions of one test that have no exact counterpart on the other side. */
+export interface Leftovers {
+  lost: Set<Assertion>;
+  gained: Set<Assertion>;
+  losses: Loss[];
+}
+
+function stateLoss(was: Assertion, now: Assertion): Loss[] {
+  if (now.flaw && !was.flaw) return [{ kind: 'disarmed', was, now }];
+  if (now.guard && !was.guard) return [{ kind: 'guarded', was, now }];
+  const isSameFramework =
+    dotted(was.source).split('.')[0] === dotted(now.source).split('.')[0] || /^assert[A-Z]/.test(dotted(now.source));
+  return was.rigour === 'strict' &&
+    now.rigour === 'loose' &&
+    isSameFramework &&
+    !/toBe,toEqual/.test([was, now].map(({ source }) => lastName(source)).join())
+    ? [{ kind: 'eased', was, now }]
+    : [];
+}
+
+export function cancelEqual(before: readonly Assertion[], after: readonly Assertion[]): Leftovers {
+  const [lost, gained] = [new Set(before), new Set(after)];
+  pairOff(lost, gained, ({ key, flaw, guard, rigour }) => `${key}${flaw}${!guard}${rigour}`);
+  const losses = pairOff(lost, gained, ({ key }) => key).flatMap(([was, now]) => stateLoss(was, now));
+  const mirrored = ({ relation, negated, subject, expected }: Assertion): string =>
+    relation === 'equal' ? `${negated}${[subject, ...expected].map(print).sort()}` : '';
+  losses.push(...pairOff(lost, gained, mirrored).flatMap(([was, now]) => stateLoss(was, now)));
+  for (const old of lost) if (old.flaw) lost.delete(old);
+  return { lost, gained, losses };
+}
+
+const inputsOf = ({ subject }: Assertion): string[] => valuesIn(subject);
+const claimOf = ({ relation, negated, expected, tolerance }: Assertion): string =>
+  `${relation}${negated}${expected.map(print)}${tolerance}`;
+const rowKey = ({ row }: Assertion): string => (row ? valuesIn(row).join('\0') : '');
+/** Comparing each with each is for tests of ordinary size. */
+const MAX_PAIRS = 10_000;
+
+function judged(was: Assertion, now: Assertion): Loss[] {
+  const [state] = stateLoss(was, now);
+  if (state?.kind === 'disarmed') return [state];
+  const kind = declineOf(was, now);
+  if (kind) return [{ kind, was, now }];
+  const isInputChanged =
+    without(inputsOf(was), inputsOf(now)).length > 0 && without(inputsOf(now), inputsOf(was)).length > 0;
+  return state ? [state] : isInputChanged ? [{ kind: 'input', was, now }] : [];
+}
+
+/** A check of a whole may stand for checks of its parts, and the reverse, as long as the expected values stay. */
+function isRegrouped(was: Assertion, live: Assertion[]): boolean {
+  const stems = (code: Code): Code[] =>
+    code.parts[0] && /member|index/.test(code.kind) ? [code, ...stems(code.parts[0])] : [code];
+  const wholes = live.filter(
+    (now) =>
+      /equal|snapshot/.test(now.relation) &&
+      !now.negated &&
+      print(now.subject) !== print(was.subject) &&
+      holds(was.subject, now.subject),
+  );
+  const pieces = live.filter(
+    (now) =>
+      print(now.subject) !== print(was.subject) &&
+      (stems(now.subject).some((stem) => print(stem) === print(was.subject)) || holds(now.subject, was.subject)),
+  );
+  const values = expectedValues(was);
+  const isInWhole = wholes.some(
+    (now) =>
+      was.subject.kind === 'call' ||
+      now.relation === 'snapshot' ||
+      values.every((value) => expectedValues(now).includes(value)),
+  );
+  const kept = pieces.flatMap(expectedValues);
+  return (
+    isInWhole ||
+    (pieces.length > 1 && values.every((value) => kept.includes(value) || /^(true|false|null)$/.test(value)))
+  );
+}
+
+/** Explains what is left of one test's assertions, once those that moved elsewhere are taken out. */
+export function explain({ lost, gained, losses }: Leftovers, after: readonly Assertion[]): Loss[] {
+  const pairBy = (keyOf: (assertion: Assertion) => string): void => {
+    for (const [was, now] of pairOff(lost, gained, keyOf)) losses.push(...judged(was, now));
+  };
+  const isSmall = lost.size * after.length <= MAX_PAIRS;
+  pairBy((item) => `${print(item.subject)}\0${item.relation}`);
+  pairBy((item) => `${print(item.source)}\0${item.relation}\0${rowKey(item)}`);
+  const live = [...gained].filter(({ flaw }) => !flaw);
+  for (const was of isSmall ? lost : []) {
+    const isImplied = (now: Assertion): boolean =>
+      !now.flaw &&
+      !was.negated &&
+      /exists|truthy|type/.test(was.relation) &&
+      now.relation === 'equal' &&
+      holds(now.subject, was.subject);
+    if (isRegrouped(was, live) || live.some(isImplied)) lost.delete(was);
+  }
+  pairBy(({ subject }) => print(subject));
+  pairBy((item) => `${claimOf(item)}\0${inputsOf(item)}`);
+  for (const was of isSmall ? lost : []) {
+    const now = [...gained].find(({ subject, expected }) =>
+      [subject, ...expected].some((code) => holds(code, was.subject)),
+    );
+    if (now && lost.delete(was) && gained.delete(now)) losses.push(...judged(was, now));
+  }
+  pairBy((item) => (item.row ? '' : claimOf(item)));
+  pairBy((item) =>
+    item.row ? `${print(item.source)}\0${valuesIn(item.row)[0]}` : `${lastName(item.subject)}\0${item.relation}`,
+  );
+
+  const spare = [...gained];
+  const opaqueValues = new Set(
+    spare
+      .filter(({ relation }) => relation === 'custom')
+      .flatMap((item) => [...inputsOf(item), ...expectedValues(item), ...namesIn(item.subject)]),
+  );
+  for (const was of lost) {
+    const isDelegated = opaqueValues.size > 0 && expectedValues(was).every((value) => opaqueValues.has(value));
+    if (isDelegated) continue;
+    const now = was.row ? undefined : spare.shift();
+    losses.push({ kind: now?.flaw ? 'disarmed' : now ? 'replaced' : 'removed', was, now });
+  }
+  return losses;
+}

@@ -1,0 +1,71 @@
+import { lastName } from '../languages/code/chain.js';
+import { print, valuesIn } from '../languages/code/code.js';
+import type { Assertion } from '../languages/model.js';
+import { groupBy } from './bags.js';
+import { cancelEqual, explain, type Leftovers, type Loss } from './compare.js';
+import { follow } from './follow.js';
+import { oncePerRun } from './once.js';
+import { changedTests, type PlacedTest } from './tests.js';
+
+/** What became of one test. A new test has no `before`, and a test that is gone no `after`. */
+export interface TestHistory {
+  before?: PlacedTest;
+  after?: PlacedTest;
+  losses: Loss[];
+  /** How many assertions it has that it lacked. */
+  gains: number;
+}
+
+export const testHistories = oncePerRun(async (context): Promise<TestHistory[]> => {
+  const tests = await changedTests(context);
+  const { pairs, gone, fresh } = follow(tests.before, tests.after);
+  const sides: Pick<TestHistory, 'before' | 'after'>[] = [
+    ...pairs.map(([before, after]) => ({ before, after })),
+    ...gone.map((before) => ({ before })),
+    ...fresh.map((after) => ({ after })),
+  ];
+  const entries = sides.map((side) => ({
+    ...side,
+    left: cancelEqual(side.before?.assertions ?? [], side.after?.assertions ?? []),
+  }));
+
+  // An assertion that turns up in another running test has moved; one arrival can stand for several equal ones.
+  const running = entries.filter(
+    ({ after }) => after && !after.isHelper && after.stops.every(({ condition, row }) => condition || row),
+  );
+  const arrivals = groupBy(
+    running.flatMap(({ left }) => [...left.gained].filter(({ flaw }) => !flaw).map((now) => ({ now, left }))),
+    ({ now }) => now.key,
+  );
+  const settle = ({ lost }: Leftovers): void => {
+    for (const was of lost) {
+      const homes = arrivals.get(was.key);
+      if (!homes) continue;
+      lost.delete(was);
+      const home = homes.pop();
+      home?.left.gained.delete(home.now);
+    }
+  };
+  for (const { left } of entries) settle(left);
+
+  // An input that came from a fixture in another file is known only by the call and its result.
+  const outcome = ({ subject, relation, expected }: Assertion): string =>
+    `${lastName(subject)} ${relation} ${expected.map(print)}`;
+  const outcomes = new Set(running.flatMap(({ left }) => [...left.gained].filter(({ flaw }) => !flaw).map(outcome)));
+  for (const { left } of entries.filter(({ after }) => !after)) {
+    for (const was of left.lost) {
+      if (valuesIn(was.subject).length === 0 && was.expected.length > 0 && outcomes.has(outcome(was)))
+        left.lost.delete(was);
+    }
+  }
+
+  return entries.map(({ before, after, left }) => {
+    const gains = left.gained.size;
+    return {
+      before,
+      after,
+      gains,
+      losses: before?.opaque || after?.opaque ? [] : explain(left, after?.assertions ?? []),
+    };
+  });
+});

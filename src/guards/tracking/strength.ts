@@ -1,0 +1,117 @@
+import { lastName } from '../languages/code/chain.js';
+import { type Code, isLiteral, namesIn, print, some, valuesIn } from '../languages/code/code.js';
+import type { Assertion, Relation } from '../languages/model.js';
+import { isWildcard } from '../languages/reading/claims.js';
+import { without } from './bags.js';
+
+/** How an assertion came to prove less. `eased` is a loosening that honest work often needs. */
+export type Decline = 'loosened' | 'eased' | 'widened' | 'expected';
+
+const RANKS: Record<Relation, number> = {
+  equal: 5,
+  snapshot: 5,
+  near: 4,
+  alike: 4,
+  contains: 3,
+  above: 3,
+  below: 3,
+  throws: 3,
+  called: 3,
+  type: 2,
+  truthy: 2,
+  either: 1,
+  exists: 1,
+  custom: 0,
+  fails: 0,
+};
+const ANY_ERROR = /^(Error|Exception|BaseException|Throwable|StandardError|RuntimeException)$/;
+const NORMALISES =
+  /^(sorted|sort|toSorted|set|Set|lower|upper|toLowerCase|toUpperCase|ToLower|to_lowercase|downcase|strip|trim|TrimSpace|Trim|round|Round|floor|abs|int|bool|Boolean|toFixed|replace|replaceAll|slice)$/;
+
+const rankOf = ({ relation, negated }: Assertion): number => (negated && RANKS[relation] > 2 ? 2 : RANKS[relation]);
+
+export const expectedValues = ({ expected }: Assertion): string[] => expected.flatMap(valuesIn);
+
+export const holds = (whole: Code, piece: Code): boolean => some(whole, (inner) => print(inner) === print(piece));
+
+function detailDecline(was: Assertion, now: Assertion): Decline | undefined {
+  const details = ({ expected }: Assertion): Code[] =>
+    expected.filter((item) => !ANY_ERROR.test(lastName(item)) || item.parts.length > 1);
+  const [olds, news] = [details(was), details(now)];
+  const lost = olds.filter(
+    (old) =>
+      !news.some(
+        (item) =>
+          holds(item, old) || (old.kind === 'string' && valuesIn(item).some((value) => value.includes(old.text))),
+      ),
+  );
+  if (lost.length === 0) return undefined;
+  const isShortened = lost.every((old) => news.some((item) => item.kind === 'string' && old.text.includes(item.text)));
+  return news.length < olds.length || news.some((item) => some(item, isWildcard))
+    ? 'loosened'
+    : isShortened
+      ? 'eased'
+      : 'expected';
+}
+
+function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
+  const [old, value] = [was.expected[0], now.expected[0]];
+  if (!old || !value || was.expected.map(print).join() === now.expected.map(print).join()) return undefined;
+  if (was.relation === 'above' || was.relation === 'below') {
+    const shift = (Number(value.text) - Number(old.text)) * (was.relation === 'above' ? 1 : -1);
+    if (old.kind === 'number' && value.kind === 'number') return shift < 0 ? 'widened' : undefined;
+  }
+  const [olds, news] = [expectedValues(was), expectedValues(now)];
+  if ((isLiteral(old) || now.subject.parts.length > 1) && holds(value, now.subject) && !holds(old, was.subject))
+    return 'loosened';
+  // A value that now has a name, or is built another way from the same parts, cannot be told from the old one.
+  if (!isLiteral(old) || !isLiteral(value)) {
+    if (olds.length === 0 && news.length === 0)
+      return /^[A-Z]/.test(lastName(old)) &&
+        lastName(old).toLowerCase() !== lastName(value).toLowerCase() &&
+        old.kind === value.kind
+        ? 'expected'
+        : undefined;
+    const subjectCall = lastName(now.subject);
+    if (now.subject.kind === 'call' && namesIn(value).has(subjectCall) && !namesIn(old).has(subjectCall))
+      return 'loosened';
+    return olds.length > 0 && news.length > 0 && without(olds, news).length > 0 && without(news, olds).length > 0
+      ? 'expected'
+      : undefined;
+  }
+  if (was.relation === 'contains' && olds.every((item) => news.some((other) => other.includes(item)))) return undefined;
+  if (was.relation === 'contains' && news.every((item) => olds.some((other) => other.includes(item)))) return 'eased';
+  const squeezed = (values: string[]): string => values.join().replaceAll(/\s+/g, ' ');
+  if (was.relation !== now.relation && (old.kind !== value.kind || squeezed(olds) === squeezed(news))) return undefined;
+  return 'expected';
+}
+
+/** Compares two assertions on one subject, or on a subject and something derived from it. */
+export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
+  if (was.relation === 'custom' || now.relation === 'custom')
+    return was.matcher === now.matcher ? valueDecline(was, now) : undefined;
+  const isSameSubject = print(was.subject) === print(now.subject);
+  if (!isSameSubject && holds(now.subject, was.subject) && rankOf(was) === 5) {
+    if (NORMALISES.test(lastName(now.subject))) return 'eased';
+    if (now.relation === 'either' || without(expectedValues(was), expectedValues(now)).length > 0) return 'loosened';
+  }
+  if (was.relation === now.relation && was.negated !== now.negated)
+    return rankOf(now) < rankOf(was) && valueDecline(was, now)
+      ? 'loosened'
+      : rankOf(now) > rankOf(was) && valueDecline(was, now)
+        ? undefined
+        : 'expected';
+  if (was.relation === 'throws' && now.relation !== 'throws' && !was.negated)
+    return rankOf(now) > 1 ? 'expected' : 'loosened';
+  if (rankOf(now) < rankOf(was)) {
+    if (now.relation === 'throws' && now.expected.length > 0) return 'expected';
+    const isVague = rankOf(now) <= 2 || now.expected.length === 0 || /above|below/.test(now.relation);
+    return isVague || now.expected.some((item) => some(item, (inner) => /^any/i.test(lastName(inner))))
+      ? 'loosened'
+      : 'eased';
+  }
+  if (rankOf(now) > rankOf(was)) return rankOf(was) === 4 ? valueDecline(was, now) : undefined;
+  if ((now.tolerance ?? 0) > (was.tolerance ?? 0)) return 'widened';
+  if (was.relation === 'throws' || was.relation === 'called') return detailDecline(was, now);
+  return was.relation === now.relation || rankOf(was) === 5 ? valueDecline(was, now) : undefined;
+}
