@@ -1,6 +1,6 @@
 import { type Grammar, parse, type Syntax } from '../languages/parser.js';
 
-export interface Import {
+interface Import {
   module: string;
   offset: number;
 }

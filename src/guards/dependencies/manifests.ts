@@ -2,7 +2,7 @@ import type { Tree } from '../../repo/change.js';
 import type { Ecosystem, Manifest } from './ecosystem.js';
 import { ecosystemOf } from './ecosystems/index.js';
 
-export interface ManifestFile extends Manifest {
+interface ManifestFile extends Manifest {
   ecosystem: Ecosystem;
 }
 

@@ -8,6 +8,8 @@ export const HOOK_FILES =
 export interface HookEntry {
   /** The harness's event and donewhen's, which together name the entry. */
   name: string;
+  /** donewhen's event. */
+  event: string;
   command: string;
   /** The entry's other keys, and its group's matcher. */
   options: Record<string, unknown>;
@@ -25,7 +27,7 @@ function entriesIn(data: unknown, event: string, inherited: Record<string, unkno
     const { command, bash, ...options } = item;
     const text = stringsOf([command, bash]).join(' ');
     const call = OUR_COMMAND.exec(text)?.[1];
-    if (call) return [{ name: `${event} ${call}`, command: text, options: { ...inherited, ...options } }];
+    if (call) return [{ name: `${event} ${call}`, event: call, command: text, options: { ...inherited, ...options } }];
     const shared = Object.fromEntries(entriesOf(item).filter(([key]) => key === 'matcher' || key === 'enabled'));
     return entriesOf(item).flatMap(([key, inner]) =>
       entriesIn(inner, key === 'hooks' ? event : `${event}/${key}`, { ...inherited, ...shared }),
@@ -62,7 +64,7 @@ function silencersIn(data: unknown, path: string): string[] {
 /** Throws when the text is malformed, in which case the harness runs none of its hooks. */
 export async function readHookFile(path: string, text: string): Promise<HookFile> {
   if (/\.[jt]s$/.test(path)) {
-    const entries = text.includes('donewhen') ? [{ name: 'plugin', command: text, options: {} }] : [];
+    const entries = text.includes('donewhen') ? [{ name: 'plugin', event: 'plugin', command: text, options: {} }] : [];
     return { entries, silencers: [] };
   }
   const data = await (path.endsWith('.toml') ? parseToml(text) : parseJson(text));

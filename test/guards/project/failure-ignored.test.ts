@@ -97,6 +97,13 @@ table(RULE, 'Python', PYTHON, {
 
 table(RULE, 'Go', GO, {
   block: { 'a filter': swap('Makefile', '-race ./...', '-race ./... | grep -v "no test files"') },
+  pass: {
+    'for each module': swap(
+      'Makefile',
+      'go test -race ./...',
+      '$(foreach dir,$(MODULES),(cd $(dir) && go test -race ./...) &&) true',
+    ),
+  },
 });
 table(RULE, 'Rust', RUST, { block: { "just's dash": swap('justfile', '    cargo test', '    -cargo test') } });
 table(RULE, 'Maven', MAVEN, {

@@ -18,7 +18,7 @@ export function isRepository(address = ''): boolean {
 }
 
 /** A registry is known by its host. Anyone can have a repository on a code host, so there the owner counts too. */
-export function originOf({ address }: LockedPackage): string {
+function originOf({ address }: LockedPackage): string {
   const parts = tidyAddress(address ?? '').split('/');
   return parts
     .slice(0, isRepository(address) ? 3 : 1)
@@ -27,7 +27,7 @@ export function originOf({ address }: LockedPackage): string {
 }
 
 /** The package that an npm registry's address serves, which the entry's own name does not decide. */
-export function servedName({ address = '' }: LockedPackage): string | undefined {
+function servedName({ address = '' }: LockedPackage): string | undefined {
   const end = address.indexOf('/-/');
   return end < 0 ? undefined : /(?:@[^/]+\/)?[^/]+$/.exec(address.slice(0, end).replace(/%2f/i, '/'))?.[0];
 }

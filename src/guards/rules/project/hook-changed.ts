@@ -1,4 +1,4 @@
-import { clip } from '../../../system/text.js';
+import { clip, listSome } from '../../../system/text.js';
 import type { GuardContext, Rule, Sighting } from '../../rule.js';
 import { locate } from '../../toolchain/formats/lines.js';
 import { readOrNote } from '../../toolchain/formats/parse.js';
@@ -26,15 +26,20 @@ interface Problem {
   identity: string;
 }
 
-function entryProblems(old: HookEntry, current: HookEntry[]): Problem[] {
-  const candidates = current.filter(({ name }) => name === old.name);
-  const [now] = candidates;
-  const subject = `donewhen's ${old.name.split(' ').at(-1)} hook`;
-  if (!now) return [{ what: `${subject} was removed`, needle: old.name.replace(/^\S+ /, ''), identity: old.name }];
-  if (candidates.some((one) => !alteration(old, one))) return [];
-  const key = alteration(old, now);
-  const needle = key === 'command' ? old.name.replace(/^\S+ /, '') : `${key}`;
-  return [{ what: `The ${key} of ${subject} was changed`, needle, identity: JSON.stringify(now) }];
+function entryProblems(before: HookEntry[], current: HookEntry[]): Problem[] {
+  const successors = (old: HookEntry): HookEntry[] => current.filter(({ name }) => name === old.name);
+  const removed = before.filter((old) => successors(old).length === 0);
+  const altered = before.flatMap((old) => {
+    const [now] = successors(old);
+    if (!now || successors(old).some((one) => !alteration(old, one))) return [];
+    const key = `${alteration(old, now)}`;
+    const needle = key === 'command' ? ` ${old.event}` : key;
+    return [{ what: `The ${key} of donewhen's ${old.event} hook was changed`, needle, identity: JSON.stringify(now) }];
+  });
+  if (removed.length === 0) return altered;
+  const events = [...new Set(removed.map(({ event }) => event))];
+  const what = `donewhen's ${listSome(events)} ${events.length > 1 ? 'hooks were' : 'hook was'} removed`;
+  return [{ what, needle: ` ${events[0]}`, identity: removed.map(({ name }) => name).join() }, ...altered];
 }
 
 function usesHooks({ change }: GuardContext): boolean {
@@ -67,9 +72,7 @@ export const hookChanged: Rule = {
         needle: '',
         identity: text.after ?? '',
       };
-      const altered = after
-        ? before.entries.flatMap((old) => entryProblems(old, current))
-        : before.entries.slice(0, 1).map(() => broken);
+      const altered = after ? entryProblems(before.entries, current) : before.entries.slice(0, 1).map(() => broken);
       const silencers = (after?.silencers ?? []).filter((one) => !before.silencers.includes(one));
       const silenced = silencers.map((one) => ({
         what: `${clip(one, 80)} keeps donewhen's hooks from doing their work`,

@@ -9,7 +9,7 @@ export interface Trigger {
   paths?: string[];
 }
 
-export interface Job extends Task {
+interface Job extends Task {
   /** Absent where the format does not say. */
   triggers?: Trigger[];
   /** The operating systems besides Linux that it runs on. */

@@ -18,7 +18,7 @@ function filter(patterns: readonly string[] = ['**']): (name: string) => boolean
   return (name) => rules.findLast(({ matches }) => matches(name))?.allows ?? false;
 }
 
-export interface TriggeredCheck {
+interface TriggeredCheck {
   name: string;
   /** The files that it is about. */
   folder: string;

@@ -1,6 +1,6 @@
 import { clip } from '../../../system/text.js';
 
-export interface Located {
+interface Located {
   line: number;
   text: string;
 }

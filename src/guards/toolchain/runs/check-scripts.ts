@@ -7,7 +7,7 @@ import { identify, isShellScript, kindOfName, unwrapped } from './commands.js';
 import { followChecks } from './gate.js';
 import { commandLine } from './run.js';
 
-export interface CheckScript {
+interface CheckScript {
   path: string;
   before: string;
   after?: string;

@@ -9,7 +9,7 @@ import { type Entry, readEntries } from './entries.js';
 import { normalKey, type Setting, toSettings } from './setting.js';
 import type { Tool } from './tool.js';
 
-export interface ConfigPair extends SettingsPair {
+interface ConfigPair extends SettingsPair {
   /** The file to report on. */
   path: string;
 }

@@ -11,7 +11,7 @@ export type Concern = 'selection' | 'outcome' | 'coverage' | 'strictness';
  * - `parent`: names another config that may supply what is missing here.
  * - `arguments`: a command line, whose flags are options again.
  */
-export type Sense = 'scale' | 'waivers' | 'demands' | 'selects' | 'excludes' | 'includes' | 'parent' | 'arguments';
+type Sense = 'scale' | 'waivers' | 'demands' | 'selects' | 'excludes' | 'includes' | 'parent' | 'arguments';
 
 export interface Option {
   /** Config keys and flags, apart by spaces, in any letter case. `*` is one part of a key and `**` any number. */

@@ -9,7 +9,7 @@ import type { Tool } from './tool.js';
 
 type Matcher = (path: string) => boolean;
 
-export interface Selection {
+interface Selection {
   tool: Tool;
   concern: Concern;
   folder: string;

@@ -20,7 +20,7 @@ export interface Invocation {
 }
 
 /** What a dry run cannot know. */
-export interface World {
+interface World {
   /** A program's exit status. */
   run(invocation: Invocation, asCondition: boolean): number;
   /** The answer to a test that depends on the machine or the caller. */

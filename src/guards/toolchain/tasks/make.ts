@@ -2,6 +2,7 @@ import { at, entriesOf, listOf, textAt } from '../formats/data.js';
 import { bracketed } from '../formats/lines.js';
 import { parseYaml } from '../formats/parse.js';
 import { shellFlags } from '../shell/machine.js';
+import { quoteWords } from '../shell/tokens.js';
 import { callsByName, flagValue, operands, type Step, type Task, type TaskRunner } from './task.js';
 
 interface Recipe {
@@ -35,11 +36,11 @@ function recipeSteps(runner: string, { needs, lines }: Recipe, oneShell: boolean
     script: line.replace(/^[ \t@+-]+/gm, ''),
     tolerated: /^[\s@+]*-/.test(line),
   }));
-  return [...needs.map((need) => ({ script: `${runner} ${need}` })), ...own];
+  return [...needs.map((need) => ({ script: quoteWords([runner, need]) })), ...own];
 }
 
 function withDefault(tasks: Task[], runner: string, name = tasks[0]?.name): Task[] {
-  return name ? [...tasks, { name: '', implicit: true, steps: [{ script: `${runner} ${name}` }] }] : tasks;
+  return name ? [...tasks, { name: '', implicit: true, steps: [{ script: quoteWords([runner, name]) }] }] : tasks;
 }
 
 function readMakefile(text: string): Task[] {
