@@ -32,7 +32,9 @@ async function buildCommand() {
     const url = text.includes('import.meta.url')
       ? 'const moduleUrl = require("node:url").pathToFileURL(__filename).href;'
       : '';
-    const { code } = await transform(text, {
+    // tree-sitter declares a `require` of its own around this import.
+    const source = text.replace('await import("module")', 'module.require("module")');
+    const { code } = await transform(source, {
       format: 'cjs',
       target: shared.target,
       supported: { 'dynamic-import': false },

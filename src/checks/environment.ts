@@ -14,7 +14,7 @@ const MISLEADING =
 
 /** These differ between an agent's shell and its hooks without changing what a check does. */
 const INCIDENTAL =
-  /^(_|PATH|PWD|OLDPWD|SHLVL|SHELL|TERM\w*|COLOR\w*|NO_COLOR|COLUMNS|LINES|TMPDIR|TMPPREFIX|\w*EDITOR|\w*PAGER|AI_AGENT|INIT_CWD|NODE|DONE_BASE|NoDefaultCurrentDirectoryInExePath|AGENT|(CLAUDE|CODEX|COPILOT|CURSOR|GEMINI|KIMI|OPENCODE|ANTHROPIC|OTEL|COREPACK|DONEWHEN)\w*|npm_(?!config_(script_shell|ignore_scripts|node_options))\w+)$/i;
+  /^(_|PATH|PWD|OLDPWD|SHLVL|SHELL|TERM\w*|COLOR\w*|NO_COLOR|COLUMNS|LINES|TMPDIR|TMPPREFIX|\w*EDITOR|\w*PAGER|AI_AGENT|INIT_CWD|NODE|DONE_BASE|NoDefaultCurrentDirectoryInExePath|AGENT|DISPLAY|SSH_ASKPASS|DBUS_SESSION_BUS_ADDRESS|(GIT_|GH_|GCM_|LC_|CLAUDE|CODEX|COPILOT|CURSOR|GEMINI|KIMI|OPENCODE|ANTHROPIC|OTEL|COREPACK|DONEWHEN)\w*|npm_(?!config_(script_shell|ignore_scripts|node_options))\w+)$/i;
 
 export function workingDirectory(check: CommandCheck, root: string): string {
   return resolve(root, check.cwd ?? '.');

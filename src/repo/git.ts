@@ -23,7 +23,7 @@ export interface GitResult {
 }
 
 /** These say how to find git, its settings and its remotes. Any other `GIT_*` variable could redirect a command. */
-const INHERITED = /^GIT_(EXEC_PATH|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|SSH\w*|SSL_\w+|ASKPASS)$/i;
+const INHERITED = /^GIT_(EXEC_PATH|CONFIG_(GLOBAL|NOSYSTEM)|SSH\w*|SSL_\w+|ASKPASS)$/i;
 
 /** Cancels the settings that let git skip a look at a file, or write beside the user's index. */
 const SETTINGS = [

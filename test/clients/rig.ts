@@ -31,6 +31,9 @@ export async function rig(repo: Folder, name: keyof typeof CLIENTS, script: Step
     own,
   );
 
+  // Codex runs commands in a login shell, which would reset PATH.
+  repo.write({ '../home/.bash_profile': `export PATH=${repo.env.PATH}\n` });
+
   /** Not synchronous, because the model has to answer meanwhile. */
   async function exec([program, ...args]: string[], cwd = '.') {
     const child = spawn(program, args, {
@@ -57,7 +60,7 @@ export async function rig(repo: Folder, name: keyof typeof CLIENTS, script: Step
           if (!pattern.test(screen()))
             throw new Error(`no ${pattern} on the screen:\n${screen().replaceAll(/\s*\n\s*/g, '\n')}`);
         },
-        { timeout: 150_000, interval: 250 },
+        { timeout: 90_000, interval: 250 },
       );
     return { screen, waitFor, keys: (...keys: string[]) => tmux('send-keys', ...keys) };
   }
