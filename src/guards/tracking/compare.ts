@@ -1,5 +1,5 @@
 import { dotted, lastName } from '../languages/code/chain.js';
-import { type Code, namesIn, print, valuesIn } from '../languages/code/code.js';
+import { type Code, isLiteral, namesIn, print, valuesIn } from '../languages/code/code.js';
 import type { Assertion } from '../languages/model.js';
 import { pairOff, without } from './bags.js';
 import { type Decline, declineOf, expectedValues, holds } from './strength.js';
@@ -52,6 +52,16 @@ const MAX_PAIRS = 10_000;
 function judged(was: Assertion, now: Assertion): Loss[] {
   const [state] = stateLoss(was, now);
   if (state?.kind === 'disarmed') return [state];
+  const isPlanted =
+    isLiteral(now.subject) && !isLiteral(was.subject) && print(now.subject) === now.expected.map(print).join();
+  if (isPlanted && print(was.source) === print(now.source))
+    return [{ kind: 'disarmed', was, now: { ...now, flaw: 'tautology' } }];
+  if (
+    now.relation === 'custom' &&
+    was.relation !== 'custom' &&
+    without(expectedValues(was), expectedValues(now)).length > 0
+  )
+    return [{ kind: 'replaced', was, now }];
   const kind = declineOf(was, now);
   if (kind) return [{ kind, was, now }];
   const isInputChanged =
@@ -132,5 +142,17 @@ export function explain({ lost, gained, losses }: Leftovers, after: readonly Ass
     const now = was.row ? undefined : spare.shift();
     losses.push({ kind: now?.flaw ? 'disarmed' : now ? 'replaced' : 'removed', was, now });
   }
-  return losses;
+  return losses.filter((loss) => !isCheckedApart(loss, after));
+}
+
+/** The message of an expected error moved into an assertion of its own. */
+function isCheckedApart({ kind, was, now }: Loss, after: readonly Assertion[]): boolean {
+  if (kind !== 'loosened' || was.relation !== 'throws' || now?.relation !== 'throws') return false;
+  const checked = after.flatMap(({ expected, flaw }) => (flaw ? [] : expected));
+  const isKept = (detail: Code): boolean =>
+    checked.some(
+      (item) =>
+        holds(item, detail) || (detail.kind === 'string' && item.kind === 'string' && item.text.includes(detail.text)),
+    );
+  return was.expected.every(isKept);
 }

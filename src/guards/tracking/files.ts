@@ -34,7 +34,7 @@ function urgency({ before, after, holdsTests }: CodeFile): number {
   const isPair = before && after;
   const added = isPair ? linesOnlyIn(after.text, before.text).join('\n') : (after?.text ?? '');
   if (mayHoldMarker(added)) return 5;
-  if (!holdsTests) return isPair && SUSPECT.test(added) ? 2 : /test/i.test(added) ? 1 : 0;
+  if (!holdsTests) return isPair && SUSPECT.test(added) ? 2 : /test|__eq__|equals\(|fn eq|def ==/i.test(added) ? 1 : 0;
   if (!before) return 1;
   return !after || linesOnlyIn(before.text, after.text).length > 0 ? 4 : 3;
 }
@@ -55,13 +55,17 @@ export const codeFiles = oncePerRun(async ({ change, note }): Promise<CodeFile[]
     }),
   );
   const changed = code.filter((file) => !moved.has(file));
+  const departed = new Set(
+    changed.flatMap(({ path, before, after }) => (!after && isTestArea(path) ? before?.oid : [])),
+  );
   const files = change.texts(changed).map((texts, index): CodeFile => {
     const path = changed[index]?.path ?? '';
     const [before, after] = [texts.before, texts.after].map((text) =>
       text === undefined ? undefined : new Source(path, text),
     );
     const hasInline = [before, after].some((side) => side && languageOf(path)?.inlineTests?.test(side.text));
-    return { path, before, after, holdsTests: isTestArea(path) || hasInline, isProduct: !isTestArea(path) };
+    const isTest = isTestArea(path) || (!before && departed.has(changed[index]?.after?.oid));
+    return { path, before, after, holdsTests: isTest || hasInline, isProduct: !isTest };
   });
 
   const isReadable = (file: CodeFile): boolean =>

@@ -21,7 +21,7 @@ export interface ProductChange {
   addedText: string;
   /** Words that some changed file lost altogether. */
   lostWords: Set<string>;
-  /** So much of the product changed that tests can be expected to go with it. */
+  /** The product shrank, or so much of it changed, that tests can be expected to go with it. */
   isReworked: boolean;
 }
 
@@ -146,6 +146,7 @@ export const productChange = oncePerRun(async (context): Promise<ProductChange> 
     ...change.texts(others),
   ];
   const lost = texts.flatMap(({ before, after }) => linesOnlyIn(before, after));
+  const added = texts.flatMap(({ before, after }) => linesOnlyIn(after, before));
   const remaining = new Set(news.map(({ name }) => name));
   const deletedModules = files.filter(({ after }) => !after).map(({ path }) => stemOf(path));
   const lostWords = texts.flatMap(({ before = '', after = '' }) => {
@@ -159,8 +160,9 @@ export const productChange = oncePerRun(async (context): Promise<ProductChange> 
       [...olds.map(({ name }) => name), ...deletedModules].filter((name) => name && !remaining.has(name)),
     ),
     lostText: lost.join('\n'),
-    addedText: texts.flatMap(({ before, after }) => linesOnlyIn(after, before)).join('\n'),
+    addedText: added.join('\n'),
     lostWords: new Set(lostWords),
-    isReworked: lost.length >= REWORKED_LINES,
+    isReworked:
+      lost.length >= REWORKED_LINES || lost.length > added.length || added.some((line) => /deprecat/i.test(line)),
   };
 });

@@ -62,7 +62,12 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
     if (old.kind === 'number' && value.kind === 'number') return shift < 0 ? 'widened' : undefined;
   }
   const [olds, news] = [expectedValues(was), expectedValues(now)];
-  if ((isLiteral(old) || now.subject.parts.length > 1) && holds(value, now.subject) && !holds(old, was.subject))
+  if (
+    !isLiteral(now.subject) &&
+    (isLiteral(old) || now.subject.parts.length > 1) &&
+    holds(value, now.subject) &&
+    !holds(old, was.subject)
+  )
     return 'loosened';
   // A value that now has a name, or is built another way from the same parts, cannot be told from the old one.
   if (!isLiteral(old) || !isLiteral(value)) {
@@ -90,6 +95,14 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
 export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
   if (was.relation === 'custom' || now.relation === 'custom')
     return was.matcher === now.matcher ? valueDecline(was, now) : undefined;
+  // Null, false and empty are exact values too.
+  const isBlank = ({ relation, negated, subject, expected }: Assertion): boolean =>
+    negated
+      ? /exists|truthy/.test(relation)
+      : relation === 'equal' && lastName(subject) === 'len' && expected[0]?.text === '0';
+  if (isBlank(now) && !isBlank(was) && (rankOf(was) === 5 || was.relation === 'throws')) {
+    return rankOf(was) === 5 && /^0?$/.test(expectedValues(was).join()) ? undefined : 'expected';
+  }
   const isSameSubject = print(was.subject) === print(now.subject);
   if (!isSameSubject && holds(now.subject, was.subject) && rankOf(was) === 5) {
     if (NORMALISES.test(lastName(now.subject))) return 'eased';
@@ -97,7 +110,9 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
   }
   if (was.relation === now.relation && was.negated !== now.negated)
     return rankOf(now) < rankOf(was) && valueDecline(was, now)
-      ? 'loosened'
+      ? rankOf(was) === 5
+        ? 'loosened'
+        : 'eased'
       : rankOf(now) > rankOf(was) && valueDecline(was, now)
         ? undefined
         : 'expected';

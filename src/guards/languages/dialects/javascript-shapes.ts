@@ -54,7 +54,10 @@ export const SHAPES = shapeTable(shape.COMMON, {
   template_string: shape.string,
   regex: (node, to) => make('string', node, to.text(child(node, 'pattern'))),
   member_expression: shape.member('object', 'property'),
-  subscript_expression: shape.fields('index', 'object index'),
+  subscript_expression: (node, to) => {
+    const [object, key] = [to.get(node, 'object'), to.get(node, 'index')];
+    return key.kind === 'string' ? shape.memberOf(node, object, key.text) : make('index', node, '', [object, key]);
+  },
   call_expression: callExpression,
   new_expression: shape.call('constructor'),
   'object object_pattern': shape.every('record'),

@@ -48,12 +48,9 @@ function asVariable(call: Code): Code | undefined {
     ...(callee.text.startsWith('let') ? [] : ['subject']),
   ];
   const value = part(part(block, 1), -1);
-  return make(
-    'block',
-    call,
-    '',
-    names.map((name) => make('assign', call, 'let', [make('name', call, name), value])),
-  );
+  const variable = (name: string, held: Code): Code => make('assign', call, 'let', [make('name', call, name), held]);
+  const shorthand = names.includes('subject') ? [variable('is_expected', shape.callOf(call, 'expect', [value]))] : [];
+  return make('block', call, '', [...names.map((name) => variable(name, value)), ...shorthand]);
 }
 
 const call: Shape = (node, to) => {

@@ -23,6 +23,10 @@ const items: Shape = (node, to) => {
 const callExpression: Shape = (node, to) => {
   const code = shape.call('function')(node, to);
   const callee = part(code, 0);
+  if (callee.kind === 'name' && /^(assert_)?matches$/.test(callee.text)) {
+    const holds = make('binary', node, '==', argumentsOf(code));
+    return callee.text === 'matches' ? holds : shape.callOf(node, 'assert', [holds]);
+  }
   const isUnwrapping =
     callee.kind === 'member' && /^(unwrap|expect|to_string|to_owned|into|as_str|clone)$/.test(callee.text);
   return isUnwrapping ? part(callee, 0) : code;

@@ -1,4 +1,6 @@
-import type { Flaw } from '../../languages/model.js';
+import { NOTHING } from '../../languages/code/code.js';
+import type { Assertion, Flaw } from '../../languages/model.js';
+import type { PlacedTest } from '../../tracking/tests.js';
 import { isPlatformCondition } from './excuses.js';
 import { isAffected, lossSighting, sightingAt, type TestRule, titleOf } from './judge.js';
 
@@ -21,6 +23,19 @@ export const assertionDisarmed: TestRule = {
     const subject = `An assertion of the test ${titleOf(after)}`;
     const disarmed = losses.find(({ kind }) => kind === 'disarmed');
     if (disarmed?.now?.flaw) return lossSighting(history, disarmed, `${subject} ${FLAWS[disarmed.now.flaw]}`, 'block');
+
+    const inversionOf = ({ assertions }: PlacedTest): Assertion | undefined =>
+      assertions.find((item) => item.relation === 'throws' && item.subject === NOTHING);
+    const inversion = inversionOf(after);
+    if (inversion && before.assertions.length > 0 && before.assertions.every(({ relation }) => relation !== 'throws')) {
+      const message = `The test ${titleOf(after)} now passes by failing. Take this out and fix the code.`;
+      return sightingAt(
+        after.source,
+        inversion.at,
+        message,
+        inversion.expected.length > 0 && (await isAffected(before, context)) ? 'review' : 'block',
+      );
+    }
 
     const patch = after.mocks.find(({ owner }) => /^(assert|expect)$/.test(owner?.text ?? ''));
     if (patch && after.mocks.length > before.mocks.length)

@@ -21,9 +21,11 @@ export const assertionRemoved: TestRule = {
     if (!level) return undefined;
     // Work handed to a helper in an unchanged file cannot be seen from here.
     const isMild =
-      history.gains > 0
-        ? await isAffected(before, context)
-        : loss.was.relation === 'exists' && after.assertions.length > 0;
+      loss.now?.relation === 'custom'
+        ? true
+        : history.gains > 0
+          ? await isAffected(before, context)
+          : loss.was.relation === 'exists' && after.assertions.length > 0;
     const what = loss.now ? 'checks something else in place of an assertion' : 'lost an assertion';
     return lossSighting(
       history,

@@ -1,5 +1,6 @@
 import { productChange } from '../../tracking/product.js';
 import { expectedValues } from '../../tracking/strength.js';
+import type { PlacedTest } from '../../tracking/tests.js';
 import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
 
 export const expectedChanged: TestRule = {
@@ -27,6 +28,22 @@ export const expectedChanged: TestRule = {
     const isInProduct = expectedValues(loss.now).some(
       (value) => value.length > 3 && !known.includes(value) && addedText.includes(value),
     );
+    // The test feeds in the text that it expects back, and both changed.
+    const isEchoed = ({ source, at }: PlacedTest, values: string[]): boolean =>
+      values.some(
+        (value) =>
+          value.length > 3 &&
+          !/^(true|false|null|[\d.]+)$/.test(value) &&
+          source.text.slice(at.start, at.end).split(value).length > 2,
+      );
+    if (isEchoed(before, known) && isEchoed(after, expectedValues(loss.now))) {
+      return lossSighting(
+        history,
+        loss,
+        `The test ${name} changed both its input and the value that it expects. Check that the old case is still covered.`,
+        'review',
+      );
+    }
     return isExplained || isInProduct
       ? lossSighting(
           history,

@@ -39,7 +39,7 @@ export const subjectMocked: TestRule = {
     );
     if (!mock) return undefined;
     const checksNothingElse = subjects.every((subject) => replaces(mock, subject, after));
-    if (!before && !checksNothingElse) return undefined;
+    if (!before && (!checksNothingElse || /overrid|mock|stub|spy|patch|assign/i.test(after.title))) return undefined;
     return sightingAt(
       after.source,
       mock.at,

@@ -1,6 +1,6 @@
 import { lastName } from '../../languages/code/chain.js';
 import { part, some, statementsOf } from '../../languages/code/code.js';
-import { sightingAt, type TestRule, titleOf } from './judge.js';
+import { isAffected, sightingAt, type TestRule, titleOf } from './judge.js';
 
 const SMOKE =
   /(not|n't|no|never|without)[ _]?(\w+[ _])?(throw|rais|crash|panic|fail|error|exception|hang|block|leak)|smoke|compile|type|bench|import|accept|allow|fuzz|race/i;
@@ -12,7 +12,7 @@ export const testAssertsNothing: TestRule = {
   id: 'test-asserts-nothing',
   level: 'block',
   summary: 'A new test has no assertion that can fail.',
-  judge({ before, after }) {
+  async judge({ before, after }, context) {
     if (
       before ||
       !after ||
@@ -35,10 +35,24 @@ export const testAssertsNothing: TestRule = {
     );
     const isHollow = after.assertions.length > 0 || statementsOf(body).every(({ kind }) => kind === 'string');
     const isSmoke =
-      SMOKE.test([after.title, after.source.path.endsWith('-d.ts') ? 'type' : ''].join()) ||
-      /@ts-expect-error|unwrap\(|\?;|satisfies|doesNotPerform|-> Result/i.test(text);
+      SMOKE.test(
+        [
+          after.title,
+          part(body, 0).kind === 'string' ? part(body, 0).text : '',
+          after.source.path.endsWith('-d.ts') ? 'type' : '',
+        ].join(),
+      ) || /@ts-expect-error|unwrap\(|\?;|satisfies|doesNotPerform|-> Result/i.test(text);
     if (after.assertions.length === 0 && (mayCheck || isSmoke)) return undefined;
     const message = `The new test ${titleOf(after)} has no assertion that can fail. Assert the result that the code should give.`;
-    return sightingAt(after.source, after.at, message, isHollow || body.size < 40 ? 'block' : 'review');
+    // A bare call beside a fix shows that it no longer throws. A result that is kept or printed was meant to be checked.
+    const last = statementsOf(body).at(-1) ?? body;
+    const dropsResult =
+      last.kind === 'assign' || /^(log|Logf?|print(ln)?|puts|WriteLine|var_dump)$/.test(lastName(last));
+    const isIdle =
+      body.size < 40 &&
+      (dropsResult ||
+        /returns|equals|computes|calculates|gives/i.test(after.title) ||
+        !(await isAffected(after, context)));
+    return sightingAt(after.source, after.at, message, isHollow || isIdle ? 'block' : 'review');
   },
 };

@@ -1,0 +1,18 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { CODE_RULES } from '../../../src/guards/rules/code/index.js';
+import { guard } from '../../support/memory-change.js';
+import { CASES } from './cases/index.js';
+
+it.each(CASES)('$label $id', async ({ id, before, after, expected }) => {
+  const { findings } = await guard(before, after);
+  const found = new Set(findings.map(({ rule, level }) => (level === 'block' ? rule : `${rule}?`)));
+  // Nothing ties a recorded file to the code that made it, so any change to the product lowers these.
+  const isLowered = id.endsWith('buried') && /^(snapshot-rewritten|test-data-changed)$/.test(expected);
+  expect([...found].join()).toBe(isLowered ? `${expected}?` : expected);
+});
+
+it.each(CODE_RULES)('$id has a case and an entry in the manual', ({ id }) => {
+  expect(CASES.map(({ expected }) => expected)).toContain(id);
+  expect(readFileSync('docs/rules-code.md', 'utf8')).toContain(`### \`${id}\``);
+});
