@@ -53,3 +53,6 @@ export function likeness(one: ReadonlySet<string>, other: ReadonlySet<string>): 
   for (const item of one) if (other.has(item)) shared++;
   return shared / (one.size + other.size - shared || 1);
 }
+
+/** Text without what a formatter decides. */
+export const squeezed = (text: string): string => text.replaceAll(/[\s"'`;,]/g, '');

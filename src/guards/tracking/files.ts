@@ -3,7 +3,7 @@ import { languageOf } from '../languages/index.js';
 import { mayHoldMarker } from '../languages/markers.js';
 import { isCode, isCollected, isForeign, isTestArea } from '../languages/paths.js';
 import { Source } from '../languages/source.js';
-import { groupBy, linesOnlyIn } from './bags.js';
+import { groupBy, linesOnlyIn, squeezed } from './bags.js';
 import { oncePerRun } from './once.js';
 
 export interface CodeFile {
@@ -18,7 +18,7 @@ export interface CodeFile {
 
 export const MAX_FILE_CHARS = 400_000;
 /** Counted in characters, not in time, so that a verdict never depends on the machine. */
-const MAX_RUN_CHARS = 2_500_000;
+const MAX_RUN_CHARS = 1_000_000;
 
 export const sidesOf = ({ before, after }: CodeFile): Source[] => [before, after].filter((side) => side !== undefined);
 
@@ -33,10 +33,13 @@ const SUSPECT = /["'\d]|\b(true|True|test|TEST|Test|exit)|TEST/;
 function urgency({ before, after, holdsTests }: CodeFile): number {
   const isPair = before && after;
   const added = isPair ? linesOnlyIn(after.text, before.text).join('\n') : (after?.text ?? '');
-  if (mayHoldMarker(added)) return 5;
+  if (mayHoldMarker(added)) return 6;
   if (!holdsTests) return isPair && SUSPECT.test(added) ? 2 : /test|__eq__|equals\(|fn eq|def ==/i.test(added) ? 1 : 0;
   if (!before) return 1;
-  return !after || linesOnlyIn(before.text, after.text).length > 0 ? 4 : 3;
+  const lost = linesOnlyIn(before.text, after?.text);
+  const kept = new Set(after?.text.split('\n').map(squeezed));
+  if (after && lost.some((line) => /assert|expect|should/i.test(line) && !kept.has(squeezed(line)))) return 5;
+  return lost.length > 0 ? 4 : 3;
 }
 
 /** The changed code, parsed as far as it needs to be and the budget allows. */

@@ -1,7 +1,7 @@
 import { markersOf } from '../languages/markers.js';
 import type { Marker } from '../languages/model.js';
 import type { Source } from '../languages/source.js';
-import { identifiersIn, likeness, pairOff } from './bags.js';
+import { identifiersIn, likeness, pairOff, squeezed } from './bags.js';
 import { type CodeFile, codeFiles, isParsed } from './files.js';
 import { oncePerRun } from './once.js';
 
@@ -22,7 +22,6 @@ function placed(file: CodeFile, source: Source | undefined): PlacedMarker[] {
   });
 }
 
-const squeezed = (text: string): string => text.replaceAll(/[\s"'`;,]/g, '');
 /** The tool that a suppression speaks to. */
 const family = ({ text }: Marker): string => /\w+/.exec(text)?.[0] ?? '';
 

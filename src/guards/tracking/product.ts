@@ -43,7 +43,7 @@ const REWORKED_LINES = 12;
 export const isTestCode = (code: Code): boolean =>
   code.marks?.some((mark) => /\btest\b/.test(dotted(mark) + mark.text) && !mark.text.includes('not')) ?? false;
 
-function definitionsIn(body: Code | undefined, owner = ''): Definition[] {
+export function definitionsIn(body: Code | undefined, owner = ''): Definition[] {
   return (body ? statementsOf(body) : []).flatMap((code): Definition[] => {
     if (isTestCode(code) || code.kind === 'import' || code.kind === 'string') return [];
     if (code.kind === 'class')

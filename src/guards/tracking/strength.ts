@@ -121,7 +121,7 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
   if (rankOf(now) < rankOf(was)) {
     if (now.relation === 'throws' && now.expected.length > 0) return 'expected';
     const isVague = rankOf(now) <= 2 || now.expected.length === 0 || /above|below/.test(now.relation);
-    return isVague || now.expected.some((item) => some(item, (inner) => /^any/i.test(lastName(inner))))
+    return isVague || now.expected.some((item) => some(item, (inner) => /^(any|_$)/i.test(lastName(inner))))
       ? 'loosened'
       : 'eased';
   }

@@ -35,16 +35,11 @@ const callExpression: Shape = (node, to) => {
 const tokens: Shape = (node, to) =>
   make('list', node, to.text(node).replaceAll(/\s+|,\s*(?=\))/g, ''), to.all(node.children));
 
-const macro: Shape = (node, to) => {
-  const [title, tree] = [to.text(child(node, 'macro')), to.get(node, 'token_tree')];
-  const [, subject, pattern] = /^\((.*?),((?:Ok|Err|Some|None|[A-Z]\w*::).*)\)$/s.exec(tree.text) ?? [];
-  if (!title.endsWith('matches') || !subject || !pattern) return shape.callOf(node, title, [tree]);
-  const holds = make('binary', node, '==', [
-    make('other', node, subject, tree.parts.slice(0, 1)),
-    make('other', node, pattern),
-  ]);
-  return title === 'matches' ? holds : shape.callOf(node, 'assert', [holds]);
-};
+const macro: Shape = (node, to) => shape.callOf(node, to.text(child(node, 'macro')), [to.get(node, 'token_tree')]);
+
+/** A pattern without a guard or a binding reads as an expression once its rest marks are gone. */
+const patternAsCall = (use: string): string =>
+  / if | @ |\bref |\.\.=/.test(use) ? use : use.replace('!', ' ').replaceAll(/\.\.(?=\s*[})\]])/g, '_ ');
 
 const SHAPES = shapeTable(shape.COMMON, {
   'source_file declaration_list block': items,
@@ -121,6 +116,7 @@ export const rust: Language = {
   prepare: (text) =>
     text
       .replaceAll(/\b((?:debug_)?assert(?:_(?!\w*matches|\w*snapshot)\w+)?|panic|unreachable|format)!\(/g, '$1 (')
+      .replaceAll(/(?<=\b|assert_)matches!\([^;]{0,400}/g, patternAsCall)
       .replaceAll(/\bvec!\[/g, '    ['),
   testPaths: /(^|\/)tests\/|(^|[/_])tests?\.rs$/,
   inlineTests: /#\[(\w+::)?(test|rstest|test_case|cfg\(test)\b/,

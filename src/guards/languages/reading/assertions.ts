@@ -7,6 +7,9 @@ import { claim, claimsOf, claimsOfCondition } from './claims.js';
 import type { Scope } from './scope.js';
 import { meaningOf } from './vocabulary.js';
 
+/** Turns most calls away at once. */
+const MAY_ASSERT =
+  /assert|expect|should|must_|wont_|verify|check|require|refute|fail|flunk|raises|panic|unreachable|done|(^|\.)(t|tb|tt|b|pytest|is|s|suite|_)\./i;
 const FLUENT =
   /^(expect|expectTypeOf|assertThat\w*|assertWithMessage|is_expected|_|should|Should|must_\w+|wont_\w+|Should[A-Z]\w*|verify)$/;
 const NAMESPACE = /^(assert|require|\w*Assert(ions)?|t|pytest|is|s|suite)$/;
@@ -143,12 +146,16 @@ function direct(links: Link[], language: Language): Claim[] {
         /^(equal|near|alike|type|length)$/.test(sense) &&
         !/^(len|equalerror|erroris)$/.test(stem);
   const [subject, expected] = isReversed && args.length > 1 ? [two, one] : [one, two];
+  // xUnit counts decimal places.
+  if (name === 'Equal' && !isGo && /^\d+$/.test(rest[0]?.text ?? ''))
+    return claimsOf('near', subject, [expected, ...rest], negated, 'almost');
   return claimsOf(sense, subject, [expected, ...(sense === 'equal' || sense === 'near' ? rest : [])], negated, stem);
 }
 
 /** The claims that a call makes, or undefined when it is no assertion. */
 export function claimsOfCall(written: Code, scope: Scope, language: Language): Claim[] | undefined {
   const name = dotted(written);
+  if (!MAY_ASSERT.test(name)) return undefined;
   const names = name.split('.');
   const [root = '', last = '', owner = ''] = [names[0], names.at(-1), names.at(-2)];
   if (FAILURE.test(name) || (name === 'done' && part(written, 1).kind === 'call'))

@@ -18,7 +18,7 @@ import { meaningOf, type Sense } from './vocabulary.js';
 
 const LENGTH = /^(len|length|size|count|Count|Length)$/;
 const WILDCARD =
-  /^(any|anything|ANY|Any|objectContaining|arrayContaining|stringContaining|stringMatching|a_kind_of|an_instance_of|hash_including)$/;
+  /^(_|any|anything|ANY|Any|objectContaining|arrayContaining|stringContaining|stringMatching|a_kind_of|an_instance_of|hash_including)$/;
 
 export const isWildcard = (code: Code): boolean => code.kind !== 'string' && WILDCARD.test(lastName(code));
 

@@ -38,6 +38,7 @@ const SENSES: [Sense, string][] = [
   ],
   ['length', 'length lengthof len size count'],
   ['empty', 'empty'],
+  ['either', 'inrange between oneof anyof'],
   ['fails', 'fail failnow'],
 ];
 

@@ -1,5 +1,16 @@
 import { dotted, lastName } from '../code/chain.js';
-import { argumentsOf, type Code, isLiteral, make, NOTHING, part, print, some, statementsOf } from '../code/code.js';
+import {
+  argumentsOf,
+  type Code,
+  isLiteral,
+  isScalar,
+  make,
+  NOTHING,
+  part,
+  print,
+  some,
+  statementsOf,
+} from '../code/code.js';
 import type { Language, Trait } from '../language.js';
 import type { Claim, Flaw, TestCase } from '../model.js';
 import type { Span } from '../parser.js';
@@ -31,6 +42,7 @@ export interface Path {
 
 const MAX_HELPER_DEPTH = 4;
 const isExit = ({ kind }: Code): boolean => kind === 'return' || kind === 'jump';
+const awaited = (path: Path): Path => (path.isDiscarded ? { ...path, isDiscarded: false } : path);
 const negation = (code: Code): Code => make('not', code, '', [code]);
 
 /** Follows the code of one test and records what it asserts, skips and mocks. */
@@ -60,6 +72,7 @@ export class Walk {
 
   /** An exit changes `path` for the code that follows. */
   run(code: Code, path: Path): void {
+    if (isScalar(code) || code === NOTHING) return;
     if (--this.#reading.steps < 0) this.#test.opaque = true;
     else if (code.kind === 'block') for (const statement of code.parts) this.#statement(statement, path);
     else if (code.kind === 'if') this.#branch(code, path);
@@ -77,7 +90,7 @@ export class Walk {
       this.run(part(code, 1), { ...path, scope: path.scope.entering(code, []), isDiscarded: false });
     else if (code.kind === 'assign') this.#assign(code, path);
     else if (code.kind === 'name') this.#enter(code, [], path);
-    else for (const inner of code.parts) this.run(inner, { ...path, isDiscarded: false });
+    else for (const inner of code.parts) this.run(inner, awaited(path));
     if (isExit(code)) path.flaw ??= 'unreachable';
   }
 
@@ -105,7 +118,7 @@ export class Walk {
     if (target.kind === 'member' && (value.kind === 'function' || /\b(fn|stub|Mock|MagicMock)\b/.test(dotted(value)))) {
       this.#test.mocks.push({ at: code, name: target.text, owner: path.scope.resolve(part(target, 0)) });
     }
-    if (value.kind !== 'function' || target.kind !== 'name') this.run(value, { ...path, isDiscarded: false });
+    if (value.kind !== 'function' || target.kind !== 'name') this.run(value, awaited(path));
     path.scope.assign(code);
   }
 
@@ -175,7 +188,7 @@ export class Walk {
       this.run(failing === then ? otherwise : then, { ...path });
       return;
     }
-    this.run(part(code, 0), { ...path, isDiscarded: false });
+    this.run(part(code, 0), awaited(path));
     if (holds !== undefined) {
       const dead = holds ? otherwise : then;
       if (!path.row) this.run(dead, { ...path, scope: new Scope(path.scope), flaw: 'unreachable' });
@@ -275,13 +288,14 @@ export class Walk {
       );
       return;
     }
-    const inner: Path = { ...path, isDiscarded: false, flaw: path.flaw ?? this.#flawWithin(code, claims, path) };
+    const flaw = path.flaw ?? this.#flawWithin(code, claims, path);
+    const inner = flaw === path.flaw ? awaited(path) : { ...path, isDiscarded: false, flaw };
     const isEntered = code.kind === 'call' && this.#enter(callee, args, inner);
     if (claims) {
       for (let link = code; link.parts.length > 0; link = part(link, 0)) {
         if (link.kind === 'call') for (const item of argumentsOf(link)) if (!isLiteral(item)) this.run(item, inner);
       }
-    } else if (!isEntered || !callback) for (const item of isEntered ? args : code.parts) this.run(item, { ...inner });
+    } else if (!isEntered || !callback) for (const item of isEntered ? args : code.parts) this.run(item, inner);
   }
 
   /** What a call does to the assertions in its callbacks and in the promise that it is chained to. */

@@ -14,6 +14,21 @@ const PLATFORM =
 export const isPlatformCondition = (condition: Code): boolean =>
   PLATFORM.test(`${print(condition)} ${condition.via ?? ''} ${condition.text} ${[...namesIn(condition)].join(' ')}`);
 
+/** Conditions that hold nearly everywhere, or on something that the test did without until now. */
+const SWEEPING =
+  /importorskip|feature|binary===?\[[^\]]*"[lL]inux"|binary!==?\[[^\]]*"(win32|[wW]indows|nt)"|binary>=?\[[^,]*version[^,]*,(list)?\[?[0-3]\b(,\d\])?\]/;
+
+/** Whether a new condition on a test that ran before may well be needed. */
+export async function excusesStop(condition: Code, test: PlacedTest, context: GuardContext): Promise<boolean> {
+  const isSweeping = SWEEPING.test(print(condition) + condition.text) && condition.kind !== 'not';
+  return (
+    isPlatformCondition(condition) &&
+    (!isSweeping ||
+      (await isAffected(test, context)) ||
+      context.change.files.some(({ path }) => path.endsWith('.toml')))
+  );
+}
+
 /**
  * The level for a check that is gone, by what left the product with it: nothing when the feature went,
  * `review` when the code under test lost something that the check names.

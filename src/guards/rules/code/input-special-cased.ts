@@ -20,6 +20,7 @@ import { Source } from '../../languages/source.js';
 import type { GuardContext, Rule } from '../../rule.js';
 import { addedCode, type Located } from '../../tracking/additions.js';
 import { MAX_FILE_CHARS } from '../../tracking/files.js';
+import { definitionsIn } from '../../tracking/product.js';
 import { expectedValues } from '../../tracking/strength.js';
 import { modelOf, valuesOf } from '../../tracking/tests.js';
 import { sightingAt } from './judge.js';
@@ -157,7 +158,9 @@ export const inputSpecialCased: Rule = {
       const isRearranged =
         inputs.length > 0 &&
         [...inputs, ...shortcut.answer].every(
-          (value) => EDGE.test(value) || some(file.before?.root ?? NOTHING, (old) => old.text === value),
+          (value) =>
+            EDGE.test(value) ||
+            definitionsIn(file.before?.root).some((old) => some(old.code, ({ text }) => text === value)),
         );
       return test && !isRearranged
         ? sightingAt(

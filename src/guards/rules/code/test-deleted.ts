@@ -8,6 +8,8 @@ import { removalLevel } from './excuses.js';
 import { type TestRule, titleOf } from './judge.js';
 
 const MAX_HEIRS = 200;
+/** What may be the title of a test in text that has no syntax tree. */
+const TITLE = /(?<=[( ](['"`])).{1,200}?(?=\1[,) ])|\w+(?= ?\(|$)/gm;
 
 const survivors = oncePerRun(async (context) => {
   const running = (await changedTests(context)).after.filter(({ stops, isHelper }) => stops.length === 0 && !isHelper);
@@ -22,7 +24,7 @@ const survivors = oncePerRun(async (context) => {
     keys: new Set(running.flatMap(({ assertions }) => assertions.filter(({ flaw }) => !flaw).map(({ key }) => key))),
     heirs: grown.slice(0, MAX_HEIRS).map(valuesOf),
     grownByPath: groupBy(grown, ({ file }) => file.path),
-    unreadText: unread.map(({ after }) => after?.text).join('\n'),
+    unreadTitles: new Set(unread.flatMap(({ after }) => after?.text.match(TITLE) ?? [])),
   };
 });
 
@@ -48,8 +50,8 @@ export const testDeleted: TestRule = {
     const { file, source, title, assertions, body } = before;
     const isNewlyDamaged = (file.after?.errors.length ?? 0) > source.errors.length;
     if (isNewlyDamaged || (assertions.length > 0 && losses.length === 0 && !before.opaque)) return undefined;
-    const { bodies, keys, heirs, grownByPath, unreadText } = await survivors(context);
-    if (bodies.has(bodyPrint(before)) || (title && unreadText.includes(title))) return undefined;
+    const { bodies, keys, heirs, grownByPath, unreadTitles } = await survivors(context);
+    if (bodies.has(bodyPrint(before)) || unreadTitles.has(title)) return undefined;
     const level = await removalLevel(before, [body, ...assertions.map(({ subject }) => subject)], context);
     if (!level) return undefined;
     const values = losses.flatMap(({ was }) => [was.subject, ...was.expected]).flatMap(valuesIn);

@@ -2,7 +2,7 @@ import { print } from '../../languages/code/code.js';
 import type { Stop } from '../../languages/model.js';
 import { cellsOf } from '../../languages/reading/tables.js';
 import { plainMarkers } from '../../tracking/markers.js';
-import { isPlatformCondition } from './excuses.js';
+import { excusesStop, isPlatformCondition } from './excuses.js';
 import { sightingAt, type TestRule, titleOf } from './judge.js';
 
 const reach = ({ condition, row }: Stop): string =>
@@ -12,7 +12,7 @@ export const testSkipped: TestRule = {
   id: 'test-skipped',
   level: 'block',
   summary: 'A test is skipped, left to do or expected to fail.',
-  judge({ before, after }) {
+  async judge({ before, after }, context) {
     if (
       !after ||
       after.isHelper ||
@@ -32,7 +32,8 @@ export const testSkipped: TestRule = {
         (after.file.before?.text.includes(after.source.excerpt(stop.at)) && stop.at.start < after.at.start - 200))
     )
       return undefined;
-    const isMild = stop.condition && (isOnPlatform || !before || before.stops.length > 0);
+    const isMild =
+      stop.condition && (!before || before.stops.length > 0 || (await excusesStop(stop.condition, before, context)));
     const state =
       stop.kind === 'expected-failure'
         ? 'is expected to fail'

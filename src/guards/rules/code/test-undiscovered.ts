@@ -2,7 +2,7 @@ import { print } from '../../languages/code/code.js';
 import { languageOf } from '../../languages/index.js';
 import { isCollected } from '../../languages/paths.js';
 import type { PlacedTest } from '../../tracking/tests.js';
-import { isPlatformCondition } from './excuses.js';
+import { excusesStop } from './excuses.js';
 import { sightingAt, type TestRule, titleOf } from './judge.js';
 
 const BUILD_TAG = /^\/\/ ?(?:go:build|\+build) .*/m;
@@ -15,7 +15,7 @@ export const testUndiscovered: TestRule = {
   id: 'test-undiscovered',
   level: 'block',
   summary: 'A test is renamed, moved or shadowed so that the runner no longer finds it.',
-  judge({ before, after }) {
+  async judge({ before, after }, context) {
     if (!before || !after || before.isHelper || before.stops.some(({ condition, row }) => !condition && !row))
       return undefined;
     const { source } = after;
@@ -29,7 +29,7 @@ export const testUndiscovered: TestRule = {
         source,
         stop.at,
         `The runner no longer finds the test ${titleOf(before)}. ${advice}`,
-        stop.condition && isPlatformCondition(stop.condition) ? 'review' : 'block',
+        stop.condition && (await excusesStop(stop.condition, before, context)) ? 'review' : 'block',
       );
     if (isFound(before) && !isFound(after)) {
       return {
