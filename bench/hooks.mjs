@@ -17,13 +17,11 @@ async function timeAt(size) {
   const mcp = new Client({ name: 'bench', version: '1' });
   await mcp.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: root }));
 
-  let edits = 0;
+  let added = '';
   const editOneTest = () => {
     hook('prompt', { prompt: 'edit' });
-    repo.write(
-      TEST_FILE,
-      testFile(0).replace("'adds more', () => {", `$&\n  expect(sum(${++edits}, 2)).toBe(${edits + 2});`),
-    );
+    added += `\n  expect(sum(${added.length}, 2)).toBe(${added.length + 2});`;
+    repo.write(TEST_FILE, testFile(0).replace("'adds more', () => {", `$&${added}`));
   };
   const edit = { tool_name: 'Edit', tool_input: { file_path: join(root, 'src/sum.js') } };
   const floors = [{ run: () => exec(process.execPath, ['-e', '0']) }, { run: () => exec('git', ['status']) }];

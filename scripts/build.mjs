@@ -1,7 +1,6 @@
 // Builds dist/: the command, the library, its types and the parsers. Every dependency is bundled.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build, transform } from 'esbuild';
 
 const shared = {
@@ -16,36 +15,46 @@ const shared = {
   logLevel: 'warning',
 };
 
-/** The command is split into chunks like the library, then made CommonJS, which Node starts about 7 ms sooner. */
-async function buildCommand() {
-  const { outputFiles, metafile } = await build({
-    ...shared,
-    entryPoints: { donewhen: 'src/cli/main.ts' },
-    outdir: 'dist/bin',
-    outExtension: { '.js': '.cjs' },
-    write: false,
-    metafile: true,
+/** A chunk as CommonJS, which Node starts about 7 ms sooner than an ES module. */
+async function writeChunk({ path, text }) {
+  const url = text.includes('import.meta.url')
+    ? 'const moduleUrl = require("node:url").pathToFileURL(__filename).href;'
+    : '';
+  const { code } = await transform(text.replace('await import("module")', 'loadChunk("module")'), {
+    format: 'cjs',
+    target: shared.target,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'moduleUrl' },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    banner: `"use strict";${url}`,
   });
-  mkdirSync('dist/bin', { recursive: true });
-  for (const { path, text } of outputFiles) {
-    const isEntry = basename(path) === 'donewhen.cjs';
-    const url = text.includes('import.meta.url')
-      ? 'const moduleUrl = require("node:url").pathToFileURL(__filename).href;'
-      : '';
-    // tree-sitter declares a `require` of its own around this import.
-    const source = text.replace('await import("module")', 'module.require("module")');
-    const { code } = await transform(source, {
-      format: 'cjs',
-      target: shared.target,
-      supported: { 'dynamic-import': false },
-      define: { 'import.meta.url': 'moduleUrl' },
-      minifyWhitespace: true,
-      minifySyntax: true,
-      banner: `${isEntry ? '#!/usr/bin/env node\n' : ''}"use strict";${url}`,
-    });
-    writeFileSync(path, code, { mode: isEntry ? 0o755 : 0o644 });
-  }
-  return Object.keys(metafile.inputs);
+  writeFileSync(path, code);
+}
+
+/** The MCP server is bundled apart. It needs all of zod, which would otherwise join the chunk that every check loads. */
+const mcpApart = {
+  name: 'mcp-apart',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /commands\/mcp\.js$/ }, () => ({ path: './mcp.cjs', external: true })),
+};
+
+async function buildCommand() {
+  const chunks = { ...shared, outdir: 'dist/bin', outExtension: { '.js': '.cjs' }, write: false, metafile: true };
+  const bundles = await Promise.all([
+    build({ ...chunks, entryPoints: ['src/cli/main.ts'], plugins: [mcpApart] }),
+    build({ ...chunks, entryPoints: ['src/cli/commands/mcp.ts'], chunkNames: 'mcp-[hash]' }),
+  ]);
+  const launcher = {
+    entryPoints: ['src/cli/launch.ts'],
+    outfile: 'dist/bin/donewhen.cjs',
+    banner: { js: '#!/usr/bin/env node' },
+  };
+  await build({ ...shared, ...launcher, format: 'cjs', splitting: false });
+  chmodSync(launcher.outfile, 0o755);
+  await Promise.all(bundles.flatMap(({ outputFiles }) => outputFiles).map(writeChunk));
+  execFileSync(process.execPath, ['scripts/bytecode.mjs'], { stdio: 'inherit' });
+  return bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }
 
 function buildLibrary() {

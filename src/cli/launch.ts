@@ -1,0 +1,23 @@
+// The executable. It loads the bundle's chunks itself, with the bytecode that the build made for them, which saves
+// a hook most of the time that Node would spend on resolving and compiling them.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bytecodeFolder, compileChunk } from './chunks.js';
+
+const loaded = new Map<string, { exports: unknown }>();
+
+function load(name: string): unknown {
+  if (!name.startsWith('./')) return require(name);
+  let chunk = loaded.get(name);
+  if (!chunk) {
+    chunk = { exports: {} };
+    loaded.set(name, chunk);
+    const file = join(__dirname, name);
+    const bytecode = join(__dirname, bytecodeFolder, name);
+    const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
+    compileChunk(file, cachedData).runInThisContext()(chunk.exports, load, chunk, file, load);
+  }
+  return chunk.exports;
+}
+
+load('./main.cjs');
