@@ -1,7 +1,9 @@
-// Writes schemas/done.schema.json from the schema that donewhen itself checks contracts with.
+// Writes schemas/ from the schemas that donewhen itself checks contracts and bundles with.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { importTypeScript } from './import-typescript.mjs';
 
-const { contractJsonSchema } = await importTypeScript('scripts/json-schema.ts');
+const { contractJsonSchema, outputJsonSchemas } = await importTypeScript('scripts/json-schema.ts');
 mkdirSync('schemas', { recursive: true });
-writeFileSync('schemas/done.schema.json', `${JSON.stringify(contractJsonSchema(), null, 2)}\n`);
+for (const [name, schema] of Object.entries({ done: contractJsonSchema(), ...outputJsonSchemas() })) {
+  writeFileSync(`schemas/${name}.schema.json`, `${JSON.stringify(schema, null, 2)}\n`);
+}

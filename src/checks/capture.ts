@@ -1,10 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { StreamName } from '../system/process.js';
 import { decodeText } from '../system/text.js';
 
 /** How much is kept of the start of a stream, and again of its end. */
 const KEPT_BYTES = 4 * 1024 * 1024;
 
 const asText = (bytes: Buffer): string => stripVTControlCharacters(decodeText(bytes));
+
+export type Output = Record<StreamName, Capture>;
 
 /** One output stream in bounded memory. The `sought` texts are looked for in all of it. */
 export class Capture {
@@ -47,6 +50,15 @@ export class Capture {
 
   get truncated(): boolean {
     return this.#droppedBytes > 0;
+  }
+
+  get bytes(): number {
+    return this.#headBytes + this.#droppedBytes + this.#tailBytes;
+  }
+
+  /** The end of the stream as it came, of at most a mebibyte. */
+  last(bytes: number): Buffer {
+    return Buffer.concat(this.truncated ? this.#tail : [...this.#head, ...this.#tail]).subarray(-bytes);
   }
 
   /** The last few lines so far. */

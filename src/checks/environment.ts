@@ -1,9 +1,19 @@
 import { existsSync } from 'node:fs';
-import { delimiter, dirname, join, resolve } from 'node:path';
-import type { CommandCheck } from '../contract/model.js';
+import { delimiter, dirname, isAbsolute, join, normalize, resolve } from 'node:path';
+import { COMMIT_VARIABLES, GIT_OVERRIDE } from '../contract/check-defaults.js';
+import type { CommandCheck, Launch } from '../contract/model.js';
+import { isWithin } from '../system/paths.js';
 import { CHECKING } from '../system/recursion.js';
+import type { CheckContext } from './context.js';
 
 const LOCAL_BINARIES = ['node_modules/.bin', '.venv/bin', '.venv/Scripts', 'venv/bin', 'venv/Scripts', 'vendor/bin'];
+
+const BASELINE = [
+  ...['PATH', 'TMP', 'TEMP', 'CI'],
+  ...(process.platform === 'win32'
+    ? ['SystemRoot', 'WINDIR', 'COMSPEC', 'PATHEXT', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA']
+    : ['HOME', 'TMPDIR', 'LANG', 'LC_ALL']),
+];
 
 /**
  * Set by a git hook, these would point a test's own git commands at the user's repository.
@@ -16,17 +26,50 @@ const MISLEADING =
 const INCIDENTAL =
   /^(_|PATH|PWD|OLDPWD|SHLVL|SHELL|TERM\w*|COLOR\w*|NO_COLOR|COLUMNS|LINES|TMPDIR|TMPPREFIX|\w*EDITOR|\w*PAGER|AI_AGENT|INIT_CWD|NODE|DONE_BASE|NoDefaultCurrentDirectoryInExePath|AGENT|DISPLAY|SSH_ASKPASS|DBUS_SESSION_BUS_ADDRESS|(GIT_|GH_|GCM_|LC_|CLAUDE|CODEX|COPILOT|CURSOR|GEMINI|KIMI|OPENCODE|ANTHROPIC|OTEL|COREPACK|DONEWHEN)\w*|npm_(?!config_(script_shell|ignore_scripts|node_options))\w+)$/i;
 
-export function workingDirectory(check: CommandCheck, root: string): string {
+export function workingDirectory(check: Launch, root: string): string {
   return resolve(root, check.cwd ?? '.');
 }
 
 const pathKeyOf = (env: NodeJS.ProcessEnv): string =>
   Object.keys(env).findLast((name) => /^path$/i.test(name)) ?? 'PATH';
 
-export function environmentFor(check: CommandCheck, root: string): NodeJS.ProcessEnv {
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !MISLEADING.test(name)));
-  // Runners take CI to mean: run once, and ask nothing.
-  const env: NodeJS.ProcessEnv = { ...inherited, CI: 'true', [CHECKING]: root, ...check.env };
+const inheritedIf = (wanted: (name: string) => boolean): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => wanted(name)));
+
+/** Runners take CI to mean: run once, and ask nothing. */
+export function worktreeEnvironment(): NodeJS.ProcessEnv {
+  return { ...inheritedIf((name) => !MISLEADING.test(name)), CI: 'true' };
+}
+
+/** A small baseline and the `named` variables, for the checks of a commit. */
+export function commitEnvironment(commit: string, named: readonly string[]): NodeJS.ProcessEnv {
+  const fold = (name: string): string => (process.platform === 'win32' ? name.toUpperCase() : name);
+  const allowed = new Set([...BASELINE, ...named].map(fold));
+  return {
+    ...inheritedIf((name) => allowed.has(fold(name))),
+    ...Object.fromEntries(COMMIT_VARIABLES.map((name) => [name, commit])),
+    GIT_NO_REPLACE_OBJECTS: '1',
+  };
+}
+
+/** npx and an active virtualenv put the working tree on PATH, through which a check would test that and not the commit. */
+export function apartFrom(project: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const key = pathKeyOf(env);
+  const isProjects = (folder: string): boolean =>
+    isWithin(folder, project) && LOCAL_BINARIES.some((binaries) => resolve(folder).endsWith(normalize(binaries)));
+  const folders = env[key]?.split(delimiter).filter((folder) => !(isAbsolute(folder) && isProjects(folder)));
+  return { ...env, CI: 'true', [key]: folders?.join(delimiter) };
+}
+
+export function environmentFor(
+  check: Launch,
+  { root, environment }: Pick<CheckContext, 'root' | 'environment'>,
+): NodeJS.ProcessEnv {
+  const env: NodeJS.ProcessEnv = { ...environment, [CHECKING]: root, ...check.env };
+  if (COMMIT_VARIABLES.some((name) => name in environment)) {
+    for (const name of COMMIT_VARIABLES) env[name] = environment[name];
+    for (const name of Object.keys(env)) if (GIT_OVERRIDE.test(name)) delete env[name];
+  }
   const folders: string[] = [];
   for (let folder = workingDirectory(check, root); ; folder = dirname(folder)) {
     folders.push(...LOCAL_BINARIES.map((binaries) => join(folder, binaries)).filter((path) => existsSync(path)));
@@ -38,7 +81,7 @@ export function environmentFor(check: CommandCheck, root: string): NodeJS.Proces
 
 /** What about the environment could change a check's result, so that `SKIP_TESTS=1 donewhen check` earns no reuse. */
 export function environmentFacts(check: CommandCheck, root: string): unknown {
-  const env = environmentFor(check, root);
+  const env = environmentFor(check, { root, environment: worktreeEnvironment() });
   const words =
     [check.run]
       .flat()

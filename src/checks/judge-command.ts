@@ -1,11 +1,9 @@
 import { runInNewContext } from 'node:vm';
+import { DEFAULT_OUTPUT_BYTES } from '../contract/check-defaults.js';
 import { describeOutput } from '../contract/describe.js';
-import type { CommandExpectation, OutputExpectation } from '../contract/model.js';
-import type { StreamName } from '../system/process.js';
-import type { Capture } from './capture.js';
-import { failed, type Outcome, PASSED, unverified } from './result.js';
-
-export type Output = Record<StreamName, Capture>;
+import type { CommandCheck, OutputExpectation } from '../contract/model.js';
+import type { Capture, Output } from './capture.js';
+import { failed, type Outcome, PASSED, unverified, worstOutcome } from './result.js';
 
 const REGEX_TIMEOUT_MS = 2000;
 const PASS_COUNT = /(?<![\d.])(\d{1,9}) (?:tests? )?pass(?:ed|ing)?\b|^(?:#|ℹ) pass +(\d+)|\bPassed: +(\d+)/gm;
@@ -28,16 +26,16 @@ export function missingProgram(name: string): Outcome {
   return unverified(cause, `${name} was not found`);
 }
 
-function judgeExit(code: number, accepted: number[], { stderr }: Output): Outcome {
+export function judgeExit(code: number, accepted: number[], { stderr }: Output, literal = false): Outcome {
   if (accepted.includes(code)) return PASSED;
   const patterns = code === 127 ? NOT_FOUND : NOT_FOUND_ANY_CODE;
   const name = patterns.map((pattern) => pattern.exec(stderr.recent)?.[1]).find(Boolean);
-  if (name) return missingProgram(name);
+  if (name && !literal) return missingProgram(name);
   return failed('exit-code', `exit ${code}${accepted.join() === '0' ? '' : `, expected ${accepted.join(' or ')}`}`);
 }
 
 /** Undefined if the pattern backtracks for too long, or may be in the part that was not kept. */
-function matches(pattern: string, { text, truncated }: Capture): boolean | undefined {
+function matches(pattern: string, { text, truncated }: Pick<Capture, 'text' | 'truncated'>): boolean | undefined {
   try {
     const found = runInNewContext(
       'new RegExp(pattern, "m").test(text)',
@@ -50,18 +48,31 @@ function matches(pattern: string, { text, truncated }: Capture): boolean | undef
   }
 }
 
-function judgeOutput(expectation: OutputExpectation, output: Output): Outcome {
+export const chomp = (text: string): string => text.replace(/\n$/, '');
+
+function holdsLiterally({ test, value }: OutputExpectation, capture: Capture, limit: number): boolean | undefined {
+  const kept = capture.last(limit);
+  const truncated = capture.bytes > limit;
+  if (test === 'matches') return matches(value, { text: kept.toString(), truncated });
+  if (test === 'contains' && kept.includes(value)) return true;
+  return truncated ? undefined : test === 'equals' && kept.toString() === value;
+}
+
+/** Undefined if there is no telling. */
+function holds(expectation: OutputExpectation, output: Output, check: CommandCheck): boolean | undefined {
   const { stream, test, value } = expectation;
   const capture = output[stream];
-  const chomp = (text: string): string => text.replace(/\n$/, '');
-  const holds = {
-    contains: () => capture.contains(value),
-    equals: () => chomp(capture.text) === chomp(value),
-    matches: () => matches(value, capture),
-  }[test]();
-  if (holds === undefined)
-    return unverified('unreadable-output', `too much work to tell whether ${describeOutput(expectation)}`);
-  return holds ? PASSED : failed('output', `expected ${describeOutput(expectation)}`);
+  if (check.literal) return holdsLiterally(expectation, capture, check.maxOutputBytes ?? DEFAULT_OUTPUT_BYTES);
+  if (test === 'matches') return matches(value, capture);
+  return test === 'contains' ? capture.contains(value) : chomp(capture.text) === chomp(value);
+}
+
+function judgeOutput(expectation: OutputExpectation, held: boolean | undefined, check: CommandCheck): Outcome {
+  const wanted = check.discreet
+    ? `${expectation.stream} ${expectation.test} its given text`
+    : describeOutput(expectation);
+  if (held !== undefined) return held ? PASSED : failed('output', `expected ${wanted}`);
+  return unverified('unreadable-output', `too much ${check.literal ? 'output' : 'work'} to tell whether ${wanted}`);
 }
 
 function judgeCount(expected: number, { stdout, stderr }: Output): Outcome {
@@ -75,12 +86,20 @@ function judgeCount(expected: number, { stdout, stderr }: Output): Outcome {
 }
 
 /** The exit code is judged first, so the right output never excuses a failure. */
-export function judgeCommand(code: number, output: Output, expect: CommandExpectation): Outcome {
-  const exit = judgeExit(code, expect.exit, output);
-  if (exit.status !== 'passed') return exit;
-  const outcomes = expect.output.map((expectation) => judgeOutput(expectation, output));
+export function judgeCommand(
+  code: number,
+  output: Output,
+  check: CommandCheck,
+): Outcome & { matched: Record<string, boolean | null> } {
+  const { expect } = check;
+  const exit = judgeExit(code, expect.exit, output, check.literal);
+  const matched: Record<string, boolean | null> = {};
+  const outcomes = expect.output.map((expectation) => {
+    const held = holds(expectation, output, check);
+    const name = `${expectation.stream}${expectation.test.replace(/^./, (first) => first.toUpperCase())}Matched`;
+    if (matched[name] !== false) matched[name] = held ?? null;
+    return judgeOutput(expectation, held, check);
+  });
   if (expect.passed) outcomes.push(judgeCount(expect.passed, output));
-  const first = (status: Outcome['status']): Outcome | undefined =>
-    outcomes.find((outcome) => outcome.status === status);
-  return first('failed') ?? first('unverified') ?? PASSED;
+  return { ...(exit.status === 'passed' ? worstOutcome(outcomes) : exit), matched };
 }

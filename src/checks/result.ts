@@ -1,3 +1,6 @@
+import type { Check } from '../contract/model.js';
+import type { Details } from './details.js';
+
 export type Status = 'passed' | 'failed' | 'unverified';
 
 /** Why a check did not pass. */
@@ -10,7 +13,19 @@ export type Cause =
   | 'missing-file'
   | 'missing-program'
   | 'unreadable-output'
-  | 'unsupported'
+  | 'content'
+  | 'unreadable-content'
+  | 'response'
+  | 'redirected'
+  | 'page'
+  | 'no-answer'
+  | 'unreachable'
+  | 'unbound'
+  | 'port-busy'
+  | 'missing-browser'
+  | 'missing-variable'
+  | 'setup-failed'
+  | 'source-changed'
   | 'interrupted'
   | 'not-run';
 
@@ -21,13 +36,24 @@ export interface Outcome {
   message?: string;
 }
 
-export interface CheckResult extends Outcome {
+/** What running a check found out. Nothing in it is masked yet. */
+export interface Ran extends Outcome, Details {
+  exitCode?: number;
+  signal?: string;
+  /** Lines that explain the outcome, besides those of the output. */
+  explanation?: string[];
+  screenshot?: Buffer;
+}
+
+export interface CheckResult extends Omit<Ran, 'explanation' | 'screenshot'> {
   id: string;
+  kind: Check['kind'];
   command: string;
   /** The pass was earned earlier in this session, on the same content. */
   reused: boolean;
+  /** Absent if the check did not run. */
+  startedAt?: string;
   durationMs: number;
-  exitCode?: number;
   /** The lines of the output that say what went wrong. */
   excerpt?: string[];
   /** The file that holds the output. */
@@ -42,4 +68,10 @@ export const unverified = (cause: Cause, message: string): Outcome => ({ status:
 export function worstOf(statuses: readonly Status[]): Status {
   if (statuses.includes('failed')) return 'failed';
   return statuses.length === 0 || statuses.includes('unverified') ? 'unverified' : 'passed';
+}
+
+/** The first failure, or else the first outcome that is not a pass. */
+export function worstOutcome(outcomes: readonly Outcome[]): Outcome {
+  const first = (status: Status): Outcome | undefined => outcomes.find((outcome) => outcome.status === status);
+  return first('failed') ?? first('unverified') ?? PASSED;
 }

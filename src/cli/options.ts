@@ -20,3 +20,13 @@ export function withVerdictOptions(command: Command): Command {
     .option('--approve <id>', 'accept a finding for this run alone (repeatable)', collect)
     .option(...JSON_FLAG);
 }
+
+export function withReportOptions(command: Command): Command {
+  return command
+    .option('--output <path>', "the JSON report's file, or a folder; the bundle is written there")
+    .option('--markdown-output <file>', 'write the Markdown report here')
+    .option('--html-output <file>', 'write the HTML page here')
+    .option('--sarif-output <file>', 'write SARIF 2.1.0 here')
+    .option('--junit-output <file>', 'write JUnit XML here')
+    .option('--github', "in GitHub Actions: annotate lines and write the job's summary");
+}

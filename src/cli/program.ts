@@ -1,15 +1,18 @@
+import { parseArgs } from 'node:util';
 import { Command, CommanderError } from 'commander';
+import { dropInOnDisk } from '../contract/drop-in-file.js';
+import { findRepository } from '../repo/repository.js';
 import { codeOf, DonewhenError, messageOf } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
 import { printable } from '../system/text.js';
 import { packageVersion } from '../system/version.js';
 import { defineAgentCommands } from './agent-commands.js';
 import type { Done } from './options.js';
-import { EXIT, printJson } from './output.js';
+import { EXIT, inert, printJson } from './output.js';
 import { defineVerdictCommands } from './verdict-commands.js';
 
 const AFTER_HELP = `
-With no command, donewhen runs check.
+With no command, donewhen runs check; with an agent-done-check.json and no done.yaml, verify.
 
 Examples:
   donewhen init            write done.yaml and install the hooks
@@ -18,19 +21,27 @@ Examples:
 
 Exit codes: 0 done, 1 not done, 2 donewhen could not run.`;
 
+/** Users of agent-done-check.json expect a verdict on the commit, and so does anyone who gives a flag of `verify`. */
+function bareCommand(args: string[]): string {
+  if (args.some((arg) => /^--(commit|shard|validate|verify-bundle|manifest)(=|$)/.test(arg))) return 'verify';
+  const { config } = parseArgs({ args, strict: false, options: { config: { type: 'string' } } }).values;
+  const root = findRepository('.')?.root ?? '.';
+  return dropInOnDisk(root, '.', typeof config === 'string' ? config : undefined) ? 'verify' : 'check';
+}
+
 /** `donewhen`, `donewhen --json` and `donewhen PLAN.md` mean `check`. */
 function withDefaultCommand(program: Command, args: string[]): string[] {
   const [first = '-'] = args;
   const names = [...program.commands.map((command) => command.name()), 'help'];
   if (names.includes(first) || /^(-h|--help|-V|--version)$/.test(first)) return args;
-  if (/^-|[./\\]/.test(first)) return ['check', ...args];
+  if (/^-|[./\\]/.test(first)) return [first.startsWith('-') ? bareCommand(args) : 'check', ...args];
   throw new DonewhenError(`unknown command "${first}". ${suggest(first, names)}`);
 }
 
 function reportFailure(error: unknown, json: boolean): void {
   const known = error instanceof DonewhenError || codeOf(error) !== undefined;
   const text = known ? messageOf(error) : `an internal error, please report it: ${(error as Error).stack}`;
-  process.stderr.write(`${printable(text).replaceAll(/^(?=\S)/gm, 'donewhen: ')}\n`);
+  process.stderr.write(inert(`${printable(text).replaceAll(/^(?=\S)/gm, 'donewhen: ')}\n`));
   const errors = error instanceof DonewhenError ? error.problems : [];
   if (json) printJson({ schemaVersion: 1, verdict: 'NOT_DONE', status: 'unverified', error: messageOf(error), errors });
 }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type Aspect, fixed, fixedOnceSet, hidden, mayGrow, mayNarrow, mayWiden, staysOn, within } from './aspects.js';
+import { browserAspects, fileAspects, httpAspects, launchAspects } from './compare-probes.js';
 import { describeCheck, describeCommand, describeExpectation } from './describe.js';
 import { DEFAULT_SEND_BACKS, strictness, turnStrictness } from './merge.js';
-import type { Check, CommandExpectation, Contract, RuleLevels } from './model.js';
+import type { Check, CommandCheck, CommandExpectation, Contract, RuleLevels } from './model.js';
 
 /** One way in which a contract demands less, or something else, than it did. */
 export interface Weakening {
@@ -11,45 +13,6 @@ export interface Weakening {
   line?: number;
 }
 
-/** One thing that a contract says, and whether an edit weakened it. */
-type Aspect = [key: string, before: unknown, after: unknown, weakened: boolean];
-
-const has = <T>(list: readonly T[], item: T): boolean => list.some((other) => isDeepStrictEqual(other, item));
-const within = <T>(part: readonly T[], whole: readonly T[]): boolean => part.every((item) => has(whole, item));
-const exceptions = (patterns: string[]): string[] => patterns.filter((pattern) => pattern.startsWith('!'));
-const inclusions = (patterns: string[]): string[] => patterns.filter((pattern) => !pattern.startsWith('!'));
-
-/** Whether the `wide` patterns match at least what the `narrow` ones do. */
-function covers(wide: string[], narrow: string[]): boolean {
-  return within(inclusions(narrow), wide) && (inclusions(narrow).length === 0 || within(exceptions(wide), narrow));
-}
-
-const fixed = (key: string, before: unknown, after: unknown): Aspect => [
-  key,
-  before,
-  after,
-  !isDeepStrictEqual(before, after),
-];
-const fixedOnceSet = (key: string, before: unknown, after: unknown): Aspect => [
-  key,
-  before,
-  after,
-  before !== undefined && !isDeepStrictEqual(before, after),
-];
-const mayGrow = <T>(key: string, before: T[], after: T[]): Aspect => [key, before, after, !within(before, after)];
-const mayWiden = (key: string, before: string[], after: string[]): Aspect => [
-  key,
-  before,
-  after,
-  !covers(after, before),
-];
-const mayNarrow = (key: string, before?: string[], after?: string[]): Aspect => [
-  key,
-  before,
-  after,
-  before !== undefined && !(after && covers(before, after)),
-];
-
 function expectsAsMuch(before: CommandExpectation, after: CommandExpectation): boolean {
   return (
     within(after.exit, before.exit) &&
@@ -58,30 +21,36 @@ function expectsAsMuch(before: CommandExpectation, after: CommandExpectation): b
   );
 }
 
+function commandAspects(before: CommandCheck, after: CommandCheck): Aspect[] {
+  const shown = (check: CommandCheck): string =>
+    before.discreet ? hidden(check.expect) : describeExpectation(check.expect);
+  return [
+    ['run', describeCommand(before.run), describeCommand(after.run), !isDeepStrictEqual(before.run, after.run)],
+    ['expect', shown(before), shown(after), !expectsAsMuch(before.expect, after.expect)],
+    fixed('stdin', before.stdin, after.stdin),
+    fixed('max_output', before.maxOutputBytes, after.maxOutputBytes),
+  ];
+}
+
+function kindAspects(before: Check, after: Check): Aspect[] {
+  if (before.kind === 'command' && after.kind === 'command')
+    return [...commandAspects(before, after), ...launchAspects(before, after)];
+  if (before.kind === 'file' && after.kind === 'file') return fileAspects(before, after);
+  if (before.kind === 'http' && after.kind === 'http') return httpAspects(before, after);
+  if (before.kind === 'browser' && after.kind === 'browser') return browserAspects(before, after);
+  return [['check', describeCheck(before), describeCheck(after), true]];
+}
+
 function checkAspects(before: Check, after: Check): Aspect[] {
-  const common: Aspect[] = [
+  return [
+    ...kindAspects(before, after),
     fixed('timeout', `${before.timeoutMs / 1000}s`, `${after.timeoutMs / 1000}s`),
     fixed('parallel', before.parallel, after.parallel),
     mayNarrow('ignores', before.ignores, after.ignores),
     mayNarrow('outputs', before.outputs, after.outputs),
-    ['fails_before', before.failsBefore, after.failsBefore, before.failsBefore && !after.failsBefore],
-  ];
-  if (before.kind !== 'command' || after.kind !== 'command') {
-    const definition = (check: Check): unknown => (check.kind === 'command' ? check.run : check.definition);
-    return [fixed('check', definition(before), definition(after)), ...common];
-  }
-  return [
-    ['run', describeCommand(before.run), describeCommand(after.run), !isDeepStrictEqual(before.run, after.run)],
-    [
-      'expect',
-      describeExpectation(before.expect),
-      describeExpectation(after.expect),
-      !expectsAsMuch(before.expect, after.expect),
-    ],
-    fixed('cwd', before.cwd, after.cwd),
-    fixed('stdin', before.stdin, after.stdin),
-    fixed('env', before.env, after.env),
-    ...common,
+    staysOn('fails_before', before.failsBefore, after.failsBefore),
+    fixed('literal', before.literal, after.literal),
+    staysOn('discreet', before.discreet, after.discreet),
   ];
 }
 
@@ -95,6 +64,8 @@ function policyAspects(before: Contract, after: Contract, rules: RuleLevels): As
   return [
     fixedOnceSet('goal', before.goal, after.goal),
     fixedOnceSet('setup', before.setup, after.setup),
+    fixedOnceSet('env', before.setup && before.env, after.env),
+    fixed('inherit_env', before.inheritEnv.toSorted(), after.inheritEnv.toSorted()),
     mayWiden('changes.frozen', before.changes.frozen.flat(), after.changes.frozen.flat()),
     mayWiden('changes.forbidden', before.changes.forbidden.flat(), after.changes.forbidden.flat()),
     mayNarrow('changes.only', before.changes.only[0], after.changes.only[0]),

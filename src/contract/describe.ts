@@ -15,8 +15,16 @@ export function describeExpectation({ exit, output, passed }: CommandExpectation
   );
 }
 
+/** A URL without credentials, query or fragment. It need not parse, since it may hold `$PORT`. */
+export function bareUrl(url: string): string {
+  return url.replace(/[?#].*/s, '').replace(/(?<=^[^/]*\/\/)[^/]*@/, '');
+}
+
 /** What a check does, in a line. */
 export function describeCheck(check: Check): string {
-  if (check.kind !== 'command') return `${check.kind} check`;
-  return describeCommand(check.run) + (check.cwd ? ` (in ${check.cwd})` : '');
+  if (check.kind === 'file') return `file ${check.path}`;
+  const folder = check.cwd && check.cwd !== '.' ? ` (in ${check.cwd})` : '';
+  if (check.kind === 'command') return describeCommand(check.run) + folder;
+  const served = check.serve ? `, served by ${describeCommand(check.serve)}${folder}` : '';
+  return `${check.kind === 'http' ? check.method : check.engine} ${bareUrl(check.url)}${served}`;
 }

@@ -1,6 +1,6 @@
 import { messageOf } from '../system/errors.js';
+import { type CheckEntry, type ExpectationMap, toList } from './check-schema.js';
 import type { CommandExpectation, OutputExpectation } from './model.js';
-import { type CheckEntry, type ExpectationMap, toList } from './schema.js';
 
 const STREAMS = ['stdout', 'stderr'] as const;
 const TESTS = ['contains', 'equals', 'matches'] as const;
@@ -57,9 +57,8 @@ export function readExpectation(
   const expectation: CommandExpectation = { exit: [], output: [] };
   if (typeof written === 'object' && !Array.isArray(written)) {
     readMap(written, expectation);
-    const foreign = (['json', 'status', 'body_contains'] as const).find((key) => written[key] !== undefined);
+    const foreign = Object.keys(written).find((key) => !/^(exit|passed|std(out|err)_\w+)$/.test(key));
     if (foreign) complain(`"${foreign}" does not apply to a command. Use exit, stdout_contains and the like.`);
-    if (Array.isArray(written.exit) && written.exit.length === 0) complain('"exit" lists no code.');
   } else {
     for (const sentence of toList(written)) {
       if (readSentence(sentence, expectation)) continue;

@@ -65,6 +65,8 @@ export function mergeContracts(standing: Contract, task: Contract, rules: RuleLe
     ),
     checks: checks.entries,
     setup: standing.setup ?? task.setup,
+    env: standing.setup ? standing.env : task.env,
+    inheritEnv: standing.inheritEnv,
     changes: {
       frozen: both(({ changes }) => changes.frozen),
       forbidden: both(({ changes }) => changes.forbidden),

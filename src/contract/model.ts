@@ -1,9 +1,17 @@
+import type { Check, Command } from './check-model.js';
+
+export type * from './check-model.js';
+
 /** The one model that every contract reader produces. Nothing after a reader knows which format it was. */
 export interface Contract {
   goal?: string;
   criteria: Criterion[];
   checks: Check[];
   setup?: Command;
+  /** Variables for `setup`. Each check holds them too, among its own. */
+  env: Record<string, string>;
+  /** The variables that reach a clean checkout from outside, besides a small baseline. */
+  inheritEnv: string[];
   changes: ChangeLimits;
   guards: Record<string, GuardSetting>;
   dependencies: DependencyPolicy;
@@ -24,51 +32,6 @@ export interface Criterion {
   checks: string[];
   line?: number;
 }
-
-/** A string goes to the shell; a list is argv. */
-export type Command = string | string[];
-
-interface CheckBase {
-  id: string;
-  timeoutMs: number;
-  parallel: boolean;
-  /** Paths that cannot affect the check. */
-  ignores: string[];
-  /** Paths that the check generates. */
-  outputs: string[];
-  failsBefore: boolean;
-  line?: number;
-}
-
-export interface CommandCheck extends CheckBase {
-  kind: 'command';
-  run: Command;
-  cwd?: string;
-  stdin?: string;
-  env: Record<string, string>;
-  expect: CommandExpectation;
-}
-
-export interface CommandExpectation {
-  exit: number[];
-  output: OutputExpectation[];
-  /** How many tests the output must report as passed. */
-  passed?: number;
-}
-
-export interface OutputExpectation {
-  stream: 'stdout' | 'stderr';
-  test: 'contains' | 'equals' | 'matches';
-  value: string;
-}
-
-/** A check of a kind that the contract format has and that donewhen cannot run. It is always unverified. */
-export interface UnsupportedCheck extends CheckBase {
-  kind: 'file' | 'http' | 'browser';
-  definition: unknown;
-}
-
-export type Check = CommandCheck | UnsupportedCheck;
 
 /** Each limit is a list of pattern lists, one a contract, so that one contract's `!exception` never opens another's. */
 export interface ChangeLimits {
@@ -122,6 +85,8 @@ export function emptyContract(): Contract {
   return {
     criteria: [],
     checks: [],
+    env: {},
+    inheritEnv: [],
     changes: { frozen: [], forbidden: [], only: [], planned: [] },
     guards: {},
     dependencies: { allow: [], banned: [] },

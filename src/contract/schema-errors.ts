@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import { suggest } from '../system/nearest.js';
+import { plural } from '../system/text.js';
 
 export type KeyPath = readonly PropertyKey[];
 /** Records a mistake at a place in the file. */
@@ -29,6 +30,8 @@ const SYNONYMS: Record<string, string> = {
   dir: 'cwd',
   workdir: 'cwd',
   working_directory: 'cwd',
+  url: 'http',
+  path: 'file',
   protected: 'frozen',
   rules: 'guards',
 };
@@ -61,6 +64,11 @@ function wantedTypes(issue: Issue): string[] | undefined {
   return names.includes('true or false') ? names.filter((name) => !/number|true/.test(name)) : names;
 }
 
+function sizeRule(side: 'least' | 'most', limit: number | bigint, origin: string): string {
+  if (origin === 'array') return `have at ${side} ${plural(Number(limit), 'entry', 'entries')}`;
+  return origin === 'string' ? `have at ${side} ${plural(Number(limit), 'character')}` : `be at ${side} ${limit}`;
+}
+
 /** Puts the schema's issues into words. */
 export function explainIssues(
   schema: z.core.$ZodType,
@@ -91,8 +99,12 @@ export function explainIssues(
         path,
         `${name} cannot be ${JSON.stringify(issue.input) ?? 'empty'}. ${suggest(String(issue.input), issue.values.map(String))}`,
       );
-    } else if (issue.code === 'too_small') complain(path, `${name} must be at least ${issue.minimum}.`);
-    else if (issue.code === 'too_big') complain(path, `${name} must be at most ${issue.maximum}.`);
+    } else if (issue.code === 'invalid_key') {
+      complain(path, `the key ${JSON.stringify(path.at(-1))} ${issue.issues[0]?.message}.`);
+    } else if (issue.code === 'too_small')
+      complain(path, `${name} must ${sizeRule('least', issue.minimum, issue.origin)}.`);
+    else if (issue.code === 'too_big') complain(path, `${name} must ${sizeRule('most', issue.maximum, issue.origin)}.`);
+    else if (issue.code === 'custom' || issue.code === 'invalid_format') complain(path, `${name} ${issue.message}.`);
     else complain(path, `${name} is not valid.`);
   }
 }

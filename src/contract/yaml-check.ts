@@ -1,62 +1,69 @@
-import { posix } from 'node:path';
-import { parseDuration } from '../system/duration.js';
+import type { Check, CheckBase } from './check-model.js';
+import { type CheckEntry, KEYS_OF_KIND, toList } from './check-schema.js';
 import { readExpectation } from './expectation.js';
-import { type Check, type Command, DEFAULT_TIMEOUT_MS } from './model.js';
-import { type CheckEntry, type Texts, toList } from './schema.js';
+import { DEFAULT_TIMEOUT_MS } from './model.js';
 import type { Complain } from './schema-errors.js';
+import { readBrowserCheck, readFileCheck, readHttpCheck } from './yaml-probes.js';
+import { readLaunch, readTimeout, toCommand } from './yaml-values.js';
 
 const KINDS = ['run', 'file', 'http', 'browser'] as const;
-const LONGEST_TIMEOUT_MS = 24 * 3_600_000;
+const NAMES = { run: 'a command', file: 'a file', http: 'an HTTP', browser: 'a browser' };
+/** An app that never answers should not hold a hook for ten minutes. */
+const APP_TIMEOUT_MS = 120_000;
 
-export function toCommand(written: Texts): Command {
-  return Array.isArray(written) ? toList(written) : String(written).trim();
+/** What the top of the file says for all of its checks. */
+export interface CheckDefaults {
+  timeoutMs?: number;
+  env: Record<string, string>;
 }
 
-function readTimeout(written: CheckEntry['timeout'], complain: Complain): number {
-  const ms = written === undefined ? DEFAULT_TIMEOUT_MS : parseDuration(String(written));
-  if (ms && ms <= LONGEST_TIMEOUT_MS) return ms;
-  complain(
-    ['timeout'],
-    `"timeout" cannot be ${JSON.stringify(written)}. Write a time above zero and up to 24h, such as 90s or 5m.`,
-  );
-  return DEFAULT_TIMEOUT_MS;
+function kindOf(entry: CheckEntry, complain: Complain): (typeof KINDS)[number] {
+  const [kind = 'run', second] = KINDS.filter((key) => entry[key] !== undefined);
+  if (second) {
+    complain([second], `check "${entry.id}" has both "${kind}" and "${second}". Make them two checks.`);
+    return kind;
+  }
+  const foreign = Object.values(KEYS_OF_KIND)
+    .flat()
+    .filter((key) => !KEYS_OF_KIND[kind].includes(key));
+  for (const [key, value] of Object.entries(entry)) {
+    if (value !== undefined && foreign.includes(key))
+      complain([key], `"${key}" does not apply to ${NAMES[kind]} check.`);
+  }
+  return kind;
 }
 
-function readFolder(written: CheckEntry['cwd'], complain: Complain): string | undefined {
-  if (written === undefined) return undefined;
-  const folder = posix.normalize(`${written}/`.replaceAll('\\', '/')).slice(0, -1);
-  if (/^(\/|[a-z]:|\.\.(\/|$)|$)/i.test(folder))
-    complain(['cwd'], '"cwd" must be a folder inside the repository, written from its root.');
-  return folder === '.' ? undefined : folder;
-}
-
-export function readCheck(entry: CheckEntry, line: number | undefined, complain: Complain): Check {
-  const { id, timeout, parallel, ignores, outputs, fails_before, ...definition } = entry;
-  const common = {
-    id: String(id),
-    timeoutMs: readTimeout(timeout, complain),
-    parallel: parallel ?? false,
-    ignores: toList(ignores),
-    outputs: toList(outputs),
-    failsBefore: fails_before ?? false,
+export function readCheck(
+  entry: CheckEntry,
+  { line, ...defaults }: CheckDefaults & { line?: number },
+  complain: Complain,
+): Check {
+  const kind = kindOf(entry, complain);
+  const usualTimeout = kind === 'http' || kind === 'browser' ? APP_TIMEOUT_MS : DEFAULT_TIMEOUT_MS;
+  const common: CheckBase = {
+    id: String(entry.id),
+    timeoutMs: readTimeout('timeout', entry.timeout, complain) ?? defaults.timeoutMs ?? usualTimeout,
+    parallel: entry.parallel ?? false,
+    ignores: toList(entry.ignores),
+    outputs: toList(entry.outputs),
+    failsBefore: entry.fails_before ?? false,
+    literal: entry.literal || undefined,
+    discreet: entry.discreet || undefined,
     line,
   };
-  const [kind = 'run', second] = KINDS.filter((key) => entry[key] !== undefined);
-  if (second) complain([second], `check "${id}" has both "${kind}" and "${second}". Make them two checks.`);
-  if (kind !== 'run') return { ...common, kind, definition };
+  if (kind === 'file') return readFileCheck(entry, common, complain);
+  const launched = { ...common, ...readLaunch(entry, defaults.env, complain) };
+  if (kind === 'http') return readHttpCheck(entry, launched, complain);
+  if (kind === 'browser') return readBrowserCheck(entry, launched, complain);
 
   const run = toCommand(entry.run ?? '');
-  if (!run[0]) complain(['run'], `check "${id}" has nothing to run. Add a command under "run".`);
-  for (const key of ['serve', 'steps'] as const) {
-    if (entry[key] !== undefined) complain([key], `"${key}" does not apply to a command check.`);
-  }
+  if (!run[0]) complain(['run'], `check "${entry.id}" has nothing to run. Add a command under "run".`);
   return {
-    ...common,
+    ...launched,
     kind: 'command',
     run,
-    cwd: readFolder(entry.cwd, complain),
     stdin: entry.stdin?.toString(),
-    env: Object.fromEntries(Object.entries(entry.env ?? {}).map(([name, value]) => [name, String(value)])),
+    maxOutputBytes: entry.max_output,
     expect: readExpectation(entry.expect, (message) => complain(['expect'], message)),
   };
 }

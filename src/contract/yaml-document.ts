@@ -1,12 +1,7 @@
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import { DonewhenError, messageOf } from '../system/errors.js';
+import type { SourceDocument } from './document.js';
 import type { KeyPath } from './schema-errors.js';
-
-export interface YamlDocument {
-  data: unknown;
-  /** The line of the key or entry at a path, or of the nearest thing around it that exists. */
-  lineOf(path: KeyPath): number;
-}
 
 const HINTS: Record<string, string> = {
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put a value that holds ": " in quotes.',
@@ -26,7 +21,7 @@ function offsetOf(document: Document, path: KeyPath): number {
   return offset;
 }
 
-export function parseYaml(text: string, file: string): YamlDocument {
+export function parseYaml(text: string, file: string): SourceDocument {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;

@@ -1,25 +1,11 @@
-import { DonewhenError, type Problem } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
+import { type Texts, toList } from './check-schema.js';
+import { checkIds, type Reader, readDocument } from './document.js';
 import { type Check, type Contract, type Criterion, type ReadOptions, WEAKENING_RULE } from './model.js';
-import { type ContractFile, contractSchema, type Texts, toList } from './schema.js';
-import { type Complain, explainIssues, type KeyPath } from './schema-errors.js';
-import { readCheck, toCommand } from './yaml-check.js';
+import { type ContractFile, contractSchema } from './schema.js';
+import { readCheck } from './yaml-check.js';
 import { parseYaml } from './yaml-document.js';
-
-interface Reader extends ReadOptions {
-  complain: Complain;
-  lineOf(path: KeyPath): number;
-}
-
-function checkIds(entries: { id: string }[], key: string, { complain, lineOf }: Reader): void {
-  const first = new Map<string, number>();
-  for (const [index, { id }] of entries.entries()) {
-    const earlier = first.get(id);
-    if (earlier === undefined) first.set(id, index);
-    else complain([key, index, 'id'], `the id "${id}" is already used on line ${lineOf([key, earlier])}.`);
-    if (!/^[^\p{C}]{1,100}$/u.test(id)) complain([key, index, 'id'], 'an id is one line of 1 to 100 characters.');
-  }
-}
+import { readTimeout, toCommand, toVariables } from './yaml-values.js';
 
 function readCriteria(file: ContractFile, checks: Check[], reader: Reader): Criterion[] {
   const known = new Set([...checks.map((check) => check.id), ...(reader.inheritedChecks ?? [])]);
@@ -55,8 +41,9 @@ function limit(written: Texts | undefined): string[][] {
 }
 
 function toContract(file: ContractFile, reader: Reader): Contract {
+  const defaults = { timeoutMs: readTimeout('timeout', file.timeout, reader.complain), env: toVariables(file.env) };
   const checks = (file.verify ?? []).map((entry, index) =>
-    readCheck(entry, reader.lineOf(['verify', index]), (path, message) =>
+    readCheck(entry, { ...defaults, line: reader.lineOf(['verify', index]) }, (path, message) =>
       reader.complain(['verify', index, ...path], message),
     ),
   );
@@ -69,6 +56,8 @@ function toContract(file: ContractFile, reader: Reader): Contract {
     criteria,
     checks,
     setup: file.setup === undefined ? undefined : toCommand(file.setup),
+    env: defaults.env,
+    inheritEnv: toList(file.inherit_env),
     changes: {
       frozen: limit(changes.frozen),
       forbidden: limit(changes.forbidden),
@@ -99,14 +88,5 @@ function toContract(file: ContractFile, reader: Reader): Contract {
 }
 
 export function readYamlContract(text: string, options: ReadOptions): Contract {
-  const { data, lineOf } = parseYaml(text, options.file);
-  const problems: Problem[] = [];
-  const complain: Complain = (path, message) =>
-    problems.push({ file: options.file, line: lineOf(path), message: message.trim() });
-
-  const parsed = contractSchema.safeParse(data, { reportInput: true });
-  if (!parsed.success) explainIssues(contractSchema, parsed.error.issues, complain);
-  const contract = parsed.success ? toContract(parsed.data, { ...options, complain, lineOf }) : undefined;
-  if (contract && problems.length === 0) return contract;
-  throw new DonewhenError(problems.sort((one, other) => (one.line ?? 0) - (other.line ?? 0)).slice(0, 20));
+  return readDocument(parseYaml(text, options.file), contractSchema, options, toContract);
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { findWeakenings, type Weakening } from '../contract/compare.js';
+import { isDropIn } from '../contract/drop-in-file.js';
 import { mergeContracts } from '../contract/merge.js';
 import {
   type Contract,
@@ -23,6 +24,8 @@ export interface ContractRequest {
   root: string;
   config?: string;
   task?: string;
+  /** An agent-done-check.json, which applies where no other contract does or did. */
+  fallback?: string;
   pin?: Pick<Pin, 'path' | 'text'>;
   /** What the contracts are held against. Without it, each is taken as it stands. */
   change?: Change;
@@ -40,6 +43,8 @@ export interface LoadedContracts {
   policy: Contract;
   /** Empty if there is no contract. */
   paths: string[];
+  /** The standing contract is in agent-done-check's format, which has no guards. */
+  dropIn: boolean;
   findings: Finding[];
   notes: string[];
 }
@@ -74,10 +79,11 @@ function weakeningFindings(
 }
 
 function currentText({ root, change, committed }: ContractRequest, path: string): string | undefined {
-  const inCommit = committed && !path.startsWith('/') ? change?.after.read([path]).get(path) : undefined;
-  return (
-    inCommit ?? (committed && path === STANDING_CONTRACT ? undefined : readContractText(resolve(root, path), path))
-  );
+  const onDisk = (): string | undefined => readContractText(resolve(root, path), path);
+  const inCommit = committed && !isAbsolute(path) ? change?.after.read([path]).get(path) : undefined;
+  if (inCommit === undefined) return committed && path === STANDING_CONTRACT ? undefined : onDisk();
+  // Its users hold any commit against the file as they have it now.
+  return isDropIn(path, inCommit) ? (onDisk() ?? inCommit) : inCommit;
 }
 
 /** One file, held against its earlier self. Undefined if there neither is nor was one. */
@@ -90,8 +96,10 @@ function loadFile(request: ContractRequest, options: ReadOptions, pinned?: strin
   const earlierText =
     pinned ??
     (request.change ? textAtBase(request.change, [path, linkTarget(request.root, path)], readable) : readable);
+  // A contract that was rewritten in the format without guards still answers for what it dropped.
+  const dropIn = readable !== undefined && [readable, earlierText ?? readable].every((each) => isDropIn(path, each));
   const parsed =
-    earlierText === undefined || earlierText === readable
+    earlierText === undefined || earlierText === readable || (dropIn && pinned === undefined)
       ? undefined
       : attempt(() => parseContract(earlierText, options));
   const earlier = parsed instanceof DonewhenError ? undefined : parsed;
@@ -99,7 +107,7 @@ function loadFile(request: ContractRequest, options: ReadOptions, pinned?: strin
 
   if (now instanceof DonewhenError && !(request.forgiving && earlier)) throw now;
   const valid = now instanceof DonewhenError ? undefined : now;
-  if (!earlier) return valid && { path, current: valid, policy: valid, findings: [], notes };
+  if (!earlier) return valid && { path, current: valid, policy: valid, dropIn, findings: [], notes };
 
   const loss: Weakening =
     now instanceof DonewhenError
@@ -117,10 +125,16 @@ function loadFile(request: ContractRequest, options: ReadOptions, pinned?: strin
   if (accepted && !now) return undefined;
   const current = valid ?? earlier;
   const policy = accepted ? current : { ...mergeContracts(earlier, current, RULE_LEVELS), checks: earlier.checks };
-  return { path, current, policy, findings, notes };
+  return { path, current, policy, dropIn: false, findings, notes };
 }
 
 function ignoredSettings(file: Loaded, merged: Contract): string[] {
+  const inherits = file.policy.inheritEnv.some((name) => !merged.inheritEnv.includes(name));
+  const notes = inherits ? [`${file.path} cannot add to inherit_env: only the standing contract can.`] : [];
+  return [...notes, ...(file.dropIn ? [] : ignoredLevels(file, merged))];
+}
+
+function ignoredLevels(file: Loaded, merged: Contract): string[] {
   return Object.entries(file.policy.guards).flatMap(([rule, setting]) => {
     if (rule === WEAKENING_RULE)
       return setting === 'block' ? [] : [`${file.path} sets ${rule}, which no contract can lower.`];
@@ -146,6 +160,9 @@ export function loadContracts(request: ContractRequest): LoadedContracts {
     if (file) files.push(file);
     else if (path === config || path === task) throw new DonewhenError([{ file: path, message: 'no such file.' }]);
   }
+  const standIn =
+    files.length === 0 && request.fallback && loadFile(request, { file: request.fallback, rules: RULE_LEVELS });
+  if (standIn) files.push(standIn);
   const merge = (side: 'current' | 'policy'): Contract => {
     const [first = emptyContract(), ...rest] = files.map((file) => file[side]);
     return rest.reduce((merged, next) => mergeContracts(merged, next, RULE_LEVELS), first);
@@ -155,6 +172,7 @@ export function loadContracts(request: ContractRequest): LoadedContracts {
     current: merge('current'),
     policy,
     paths: files.map((file) => file.path),
+    dropIn: files[0]?.dropIn ?? false,
     findings: files.flatMap((file) => file.findings),
     notes: files.flatMap((file) => [...file.notes, ...ignoredSettings(file, policy)]),
   };
@@ -162,6 +180,8 @@ export function loadContracts(request: ContractRequest): LoadedContracts {
 
 export function missingContract(root: string): DonewhenError {
   const present = (names: string[]): string | undefined => names.find((name) => existsSync(join(root, name)));
+  if (present([STANDING_CONTRACT]))
+    return new DonewhenError(`${STANDING_CONTRACT} is not in this commit. Commit it, or run donewhen check.`);
   const misnamed = present(['done.yml', '.done.yaml', 'Done.yaml', 'DONE.yaml', 'done.YAML']);
   const plan = present(['PLAN.md']);
   const advice = misnamed

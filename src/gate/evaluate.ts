@@ -1,5 +1,8 @@
+import type { CheckContext } from '../checks/context.js';
+import { apartFrom, commitEnvironment, worktreeEnvironment } from '../checks/environment.js';
 import { type CheckResult, unverified } from '../checks/result.js';
-import { type Progress, resultWithoutRun } from '../checks/scheduler.js';
+import { resultOf } from '../checks/run-check.js';
+import { redactorFor } from '../checks/secrets.js';
 import type { Check, Contract } from '../contract/model.js';
 import { requireSomethingToCheck } from '../contract/read.js';
 import type { Finding } from '../guards/rule.js';
@@ -10,7 +13,7 @@ import { type Snapshot, takeSnapshot } from '../repo/snapshot.js';
 import { saveLog } from '../state/logs.js';
 import { DonewhenError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
-import { type Redact, redactor } from '../system/redact.js';
+import type { Redact } from '../system/redact.js';
 import { listSome } from '../system/text.js';
 import { approvedIds } from './approvals.js';
 import type { Base } from './base.js';
@@ -19,20 +22,28 @@ import { collectFindings } from './findings.js';
 import { Passes } from './passes.js';
 import { judgeCriteria, type Report, verdictOf } from './report.js';
 import { runUntilSettled } from './settle.js';
+import { subjectOf } from './subject.js';
 
-export interface Evaluation {
+/** One of `count` parts of the checks, counted from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+export interface Evaluation extends Pick<CheckContext, 'signal' | 'onProgress' | 'onEvidence'> {
   base: Base;
   snapshot: Snapshot;
   turnStart?: string;
-  contracts: Pick<ContractRequest, 'config' | 'task' | 'pin' | 'committed' | 'forgiving'>;
+  contracts: Pick<ContractRequest, 'config' | 'task' | 'fallback' | 'pin' | 'committed' | 'forgiving'>;
   /** Finding ids to accept for this run alone. */
   approve?: readonly string[];
   /** Which checks run. With `none` they are left out of the report; with a list, the others are unverified. */
   checks: 'all' | 'none' | readonly string[];
   /** Where the session's passes are kept, and whether one may stand in for a run. */
   passes?: { record: string; reuse: boolean };
-  signal?: AbortSignal;
-  onProgress?(event: Progress): void;
+  shard?: Shard;
+  /** The commit that the snapshot is. Checks then run in clean checkouts of it, and no local approval counts. */
+  commit?: string;
 }
 
 export interface Evaluated {
@@ -40,9 +51,11 @@ export interface Evaluated {
   /** The tree as the checks left it. */
   snapshot: Snapshot;
   policy: Contract;
+  contracts: LoadedContracts;
 }
 
-function select(checks: Check[], wanted: Evaluation['checks']): Check[] {
+function select(checks: Check[], { checks: wanted, shard }: Evaluation): Check[] {
+  if (shard) return checks.filter((_, index) => index % shard.count === shard.index - 1);
   if (typeof wanted === 'string') return wanted === 'all' ? checks : [];
   const ids = checks.map((check) => check.id);
   const unknown = wanted.find((id) => !ids.includes(id));
@@ -66,42 +79,61 @@ function unprovenNote(checks: Check[]): string[] {
   return ids.length > 0 ? [`Not run on the base, so not shown to have failed before: ${listSome(ids)}.`] : [];
 }
 
+async function runSelected(
+  git: Git,
+  evaluation: Evaluation,
+  { current, policy, dropIn }: LoadedContracts,
+  redact: Redact,
+): Promise<{ results: CheckResult[]; snapshot: Snapshot; setup?: CheckResult }> {
+  const { root } = git.repository;
+  const { snapshot, commit, signal, onProgress, onEvidence, passes } = evaluation;
+  const run = { checks: select(current.checks, evaluation), outputs: policy.checks.map((check) => check.outputs) };
+  const context: Omit<CheckContext, 'environment'> = {
+    ...{ root, project: root, subject: subjectOf(git, snapshot), redact, signal, onProgress, onEvidence },
+    saveLog: (id, text) => saveLog(git.store, commit ? `verify-${id}` : id, text),
+  };
+  if (commit) {
+    const { runInCleanCheckouts } = await import('./clean-run.js');
+    const baseline = commitEnvironment(commit, policy.inheritEnv);
+    const environment = dropIn ? baseline : apartFrom(root, baseline);
+    const clean = { ...run, commit, contract: current, forbidsNewFiles: dropIn };
+    return { snapshot, ...(await runInCleanCheckouts(git, clean, { ...context, environment })) };
+  }
+  return runUntilSettled(git, {
+    ...context,
+    ...run,
+    environment: worktreeEnvironment(),
+    snapshot,
+    retake: () => takeSnapshot(git, evaluation.base.tree),
+    passes: passes && new Passes(git, passes.record, current),
+    reuse: passes?.reuse ?? false,
+  });
+}
+
 /** Holds a snapshot against its contract and base. Every verdict, whoever asks, comes from here. */
 export async function evaluate(git: Git, evaluation: Evaluation): Promise<Evaluated> {
   const { root } = git.repository;
   const { note, ...base } = evaluation.base;
-  const approved = new Set([...approvedIds(git), ...(evaluation.approve ?? [])]);
+  const approved = new Set([...(evaluation.commit ? [] : approvedIds(git)), ...(evaluation.approve ?? [])]);
   const open = ({ tree }: Snapshot): { change: Change; contracts: LoadedContracts } => {
     const change = openChange(git, base.tree, tree);
     return { change, contracts: loadContracts({ ...evaluation.contracts, root, change, approved }) };
   };
 
   const initial = open(evaluation.snapshot);
-  const { current, policy, paths } = initial.contracts;
+  const { current, policy, paths, dropIn } = initial.contracts;
   const reportsChecks = evaluation.checks !== 'none';
   if (reportsChecks && paths.length === 0) throw missingContract(root);
   // A contract that was emptied has findings to answer for, which is a verdict and no error.
   if (reportsChecks && initial.contracts.findings.every(({ id }) => approved.has(id)))
     requireSomethingToCheck(current, paths.at(-1) ?? '');
 
-  const checkEnvironments = current.checks.map((check) => (check.kind === 'command' ? check.env : {}));
-  const redact = redactor([process.env, ...checkEnvironments], policy.redactEnv);
-  const { results, snapshot } = await runUntilSettled(git, {
-    root,
-    redact,
-    checks: select(current.checks, evaluation.checks),
-    snapshot: evaluation.snapshot,
-    retake: () => takeSnapshot(git, base.tree),
-    outputs: policy.checks.map((check) => check.outputs),
-    passes: evaluation.passes && new Passes(git, evaluation.passes.record, current),
-    reuse: evaluation.passes?.reuse ?? false,
-    saveLog: (id, text) => saveLog(git.store, id, text),
-    signal: evaluation.signal,
-    onProgress: evaluation.onProgress,
-  });
-  const resultOf = (check: Check): CheckResult =>
-    results.find(({ id }) => id === check.id) ?? resultWithoutRun(check, unverified('not-run', 'not run'), { redact });
-  const checks = reportsChecks ? current.checks.map(resultOf) : [];
+  const redact = redactorFor(current, policy, dropIn ? '[REDACTED]' : undefined);
+  const { results, snapshot, setup } = await runSelected(git, evaluation, initial.contracts, redact);
+  const notRun = unverified('not-run', evaluation.shard ? 'in another shard' : 'not run');
+  const resultFor = (check: Check): CheckResult =>
+    results.find(({ id }) => id === check.id) ?? resultOf(check, notRun, { redact });
+  const checks = reportsChecks ? current.checks.map(resultFor) : [];
 
   const { change, contracts } = snapshot.tree === evaluation.snapshot.tree ? initial : open(snapshot);
   const guards = await collectFindings(
@@ -118,11 +150,14 @@ export async function evaluate(git: Git, evaluation: Evaluation): Promise<Evalua
   const stale = (evaluation.approve ?? []).filter((id) => !parts.findings.some((finding) => finding.id === id));
   const notes = [
     ...(note ? [note] : []),
+    ...(dropIn ? [`Guards are off for ${paths[0]}. A done.yaml has them.`] : []),
     ...contracts.notes,
     ...guards.notes,
     ...(reportsChecks ? unprovenNote(current.checks) : []),
     ...(stale.length > 0 ? [`No finding has the approved id ${listSome(stale)}.`] : []),
   ];
-  const about = { goal: current.goal, base, snapshot: snapshot.tree, filesChanged: change.files.length };
-  return { report: { schemaVersion: 1, ...verdictOf(parts), ...about, ...parts, notes }, snapshot, policy };
+  const { commit } = evaluation;
+  const about = { goal: current.goal, base, snapshot: snapshot.tree, commit, filesChanged: change.files.length, setup };
+  const report: Report = { schemaVersion: 1, ...verdictOf(parts), ...about, ...parts, notes: notes.map(redact) };
+  return { report, snapshot, policy, contracts };
 }

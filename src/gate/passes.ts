@@ -35,7 +35,8 @@ export class Passes {
   }
 
   holds(check: Check, tree: string): boolean {
-    const pass = this.#stored[check.id];
+    // A running app can change while the tree does not, and a file is read faster than a pass is looked up.
+    const pass = check.kind === 'command' ? this.#stored[check.id] : undefined;
     if (!pass || (pass.tree !== tree && check.ignores.length === 0) || pass.key !== this.#key(check)) return false;
     return this.#differing(pass.tree, tree, [check.ignores]).length === 0;
   }

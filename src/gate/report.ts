@@ -19,8 +19,12 @@ export interface Report {
   base: Omit<Base, 'note'>;
   /** The id of the tree that the verdict is about. */
   snapshot: string;
+  /** From `verify` alone: the commit that the verdict is about. */
+  commit?: string;
   filesChanged: number;
   criteria: CriterionResult[];
+  /** How the contract's `setup` went, where it ran. */
+  setup?: CheckResult;
   checks: CheckResult[];
   findings: Finding[];
   notes: string[];
@@ -60,7 +64,19 @@ const MENDABLE: Record<Cause, boolean> = {
   'missing-program': false,
   'watch-mode': false,
   'unreadable-output': false,
-  unsupported: false,
+  content: true,
+  'unreadable-content': false,
+  response: true,
+  redirected: true,
+  page: true,
+  'no-answer': true,
+  unreachable: false,
+  unbound: false,
+  'port-busy': false,
+  'missing-browser': false,
+  'missing-variable': false,
+  'setup-failed': false,
+  'source-changed': true,
   interrupted: false,
   'not-run': false,
 };

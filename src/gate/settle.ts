@@ -1,12 +1,15 @@
+import type { CheckContext } from '../checks/context.js';
 import { type CheckResult, PASSED, unverified } from '../checks/result.js';
-import { type RunContext, resultWithoutRun, runCheck, runChecks } from '../checks/scheduler.js';
+import { resultOf, runCheck } from '../checks/run-check.js';
+import { runChecks } from '../checks/scheduler.js';
 import type { Check } from '../contract/model.js';
 import type { Git } from '../repo/git.js';
 import type { Snapshot } from '../repo/snapshot.js';
 import { listSome } from '../system/text.js';
 import { type Passes, treeComparer } from './passes.js';
+import { subjectOf } from './subject.js';
 
-export interface SettleRequest extends RunContext {
+interface SettleRequest extends CheckContext {
   checks: readonly Check[];
   snapshot: Snapshot;
   retake(): Snapshot;
@@ -43,7 +46,7 @@ export async function runUntilSettled(
   const due = checks.filter((check) => !(request.reuse && passes?.holds(check, snapshot.tree)));
   const fresh = await runChecks(due, request);
   const attempts = checks.map((check): Attempt => {
-    const result = fresh[due.indexOf(check)] ?? { ...resultWithoutRun(check, PASSED, request), reused: true };
+    const result = fresh[due.indexOf(check)] ?? { ...resultOf(check, PASSED, request), reused: true };
     return { check, result, saw: [snapshot.tree] };
   });
   if (due.length > 0) snapshot = request.retake();
@@ -52,7 +55,7 @@ export async function runUntilSettled(
   for (const attempt of attempts) {
     if (attempt.result.status === 'unverified' || unseenBy(attempt).length === 0) continue;
     attempt.saw = [snapshot.tree];
-    attempt.result = await runCheck(attempt.check, request);
+    attempt.result = await runCheck(attempt.check, { ...request, subject: subjectOf(git, snapshot) });
     snapshot = request.retake();
     attempt.saw.push(snapshot.tree);
   }

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import type { Contract } from '../contract/model.js';
 import { requireSomethingToCheck } from '../contract/read.js';
 import { findRepository } from '../repo/repository.js';
 import { Store } from '../state/store.js';
 import { DonewhenError, type Problem } from '../system/errors.js';
-import { type ContractOptions, contractPaths } from './check.js';
+import { type ContractOptions, contractPaths, fallbackPath } from './check.js';
 import { type LoadedContracts, loadContracts, missingContract } from './contracts.js';
 import { readPin } from './pin.js';
 
@@ -26,16 +25,15 @@ export function readContracts(options: ContractOptions): LoadedContracts {
   const repository = findRepository(cwd);
   const root = repository?.root ?? cwd;
   const pin = repository && !options.task ? readPin(new Store(repository.gitDir)) : undefined;
-  const contracts = loadContracts({ root, ...contractPaths(root, options), pin });
+  const contracts = loadContracts({
+    root,
+    ...contractPaths(root, options),
+    fallback: fallbackPath(root, options),
+    pin,
+  });
   if (contracts.paths.length === 0) throw missingContract(root);
   requireSomethingToCheck(contracts.current, contracts.paths.at(-1) ?? '');
   return contracts;
-}
-
-function unsupportedNotes({ checks }: Contract): string[] {
-  return checks.flatMap(({ id, kind }) =>
-    kind === 'command' ? [] : [`"${id}" will be unverified: this version cannot run ${kind} checks.`],
-  );
 }
 
 /** Reads the contracts and runs nothing. A mistake in one is part of the result, not an exception. */
@@ -50,7 +48,7 @@ export function validate(options: ContractOptions = {}): Validation {
       checkCount: current.checks.length,
       wishes: current.criteria.filter(({ checks }) => checks.length === 0).map(({ id, observe }) => ({ id, observe })),
       errors: [],
-      notes: [...notes, ...unsupportedNotes(current)],
+      notes,
     };
   } catch (error) {
     if (!(error instanceof DonewhenError) || error.problems.length === 0) throw error;

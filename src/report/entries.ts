@@ -1,4 +1,4 @@
-import type { CheckResult, Status } from '../checks/result.js';
+import type { Cause, CheckResult, Status } from '../checks/result.js';
 import type { CriterionResult } from '../gate/report.js';
 import type { Finding } from '../guards/rule.js';
 import { formatDuration } from '../system/duration.js';
@@ -10,6 +10,11 @@ import { placeOf } from './summary.js';
 const DETAILED = 3;
 const LISTED = 12;
 const CODE_LINES = 4;
+
+const ADVICE: Partial<Record<Cause, string[]>> = {
+  'tree-changed': ['If a check generates these files, have git ignore them or list them under its "outputs".'],
+  'source-changed': ['Commit what the check generates, have git ignore it, or list it under the check\'s "outputs".'],
+};
 
 const indent = (line: string): string => `      ${line}`;
 
@@ -26,15 +31,18 @@ export function checkHeadline(check: CheckResult, width: number, style: Style): 
 
 export function checkEntry(check: CheckResult, width: number, style: Style): string[] {
   const headline = checkHeadline(check, width, style);
-  if (check.status === 'passed' || check.cause === 'not-run' || check.cause === 'unsupported') return [headline];
-  const advice =
-    check.cause === 'tree-changed'
-      ? ['If a check generates these files, have git ignore them or list them under its "outputs".']
-      : [];
+  if (check.status === 'passed' || check.cause === 'not-run' || (check.cause === 'setup-failed' && !check.startedAt))
+    return [headline];
+  const advice = (check.cause && ADVICE[check.cause]) || [];
   const log = check.log ? [style.dim(`Full log: ${oneLine(check.log)}`)] : [];
   return [
     headline,
-    ...[style.dim(`$ ${clip(oneLine(check.command), 200)}`), ...(check.excerpt ?? []), ...advice, ...log].map(indent),
+    ...[
+      style.dim(`${check.kind === 'command' ? '$ ' : ''}${clip(oneLine(check.command), 200)}`),
+      ...(check.excerpt ?? []).map(printable),
+      ...advice,
+      ...log,
+    ].map(indent),
   ];
 }
 

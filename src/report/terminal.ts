@@ -2,13 +2,13 @@ import { blockingFindings, type Report, reviewFindings } from '../gate/report.js
 import { oneLine, plural } from '../system/text.js';
 import { checkEntry, criterionEntry, findingEntries } from './entries.js';
 import { PLAIN, type Style } from './style.js';
-import { countOpen } from './summary.js';
+import { allResults, countOpen, describeBase } from './summary.js';
 
 const MOST_NOTES = 8;
 
-function header({ base, filesChanged }: Report, style: Style): string {
-  const against = `${(base.commit ?? base.tree).slice(0, 7)} (${oneLine(base.reason)})`;
-  return `${style.bold('donewhen')} ${style.dim(`· against ${against} · ${plural(filesChanged, 'file')} changed`)}`;
+function header({ base, commit, filesChanged }: Report, style: Style): string {
+  const subject = commit ? `commit ${commit.slice(0, 7)} ` : '';
+  return `${style.bold('donewhen')} ${style.dim(`· ${subject}against ${describeBase(base)} · ${plural(filesChanged, 'file')} changed`)}`;
 }
 
 function verdictLine(report: Report, style: Style, guardsOnly: boolean): string {
@@ -23,7 +23,7 @@ function verdictLine(report: Report, style: Style, guardsOnly: boolean): string 
 }
 
 export function renderReport(report: Report, style: Style, guardsOnly = false): string {
-  const width = Math.max(0, ...report.checks.map(({ id }) => id.length));
+  const width = Math.max(0, ...allResults(report).map(({ id }) => id.length));
   const { notes } = report;
   const shownNotes =
     notes.length > MOST_NOTES
@@ -31,14 +31,16 @@ export function renderReport(report: Report, style: Style, guardsOnly = false): 
       : notes;
   const criteria = report.criteria.flatMap((criterion) => criterionEntry(criterion, style));
   const [first] = blockingFindings(report);
+  const approval = report.commit ? 'donewhen verify --approve' : 'donewhen approve';
   const blocks = [
     [header(report, style)],
-    [...report.checks.flatMap((check) => checkEntry(check, width, style)), ...findingEntries(report.findings, style)],
+    [
+      ...allResults(report).flatMap((check) => checkEntry(check, width, style)),
+      ...findingEntries(report.findings, style),
+    ],
     criteria.length > 0 ? [style.dim('  Criteria'), ...criteria] : [],
     shownNotes.map((note) => style.dim(`  Note: ${oneLine(note)}`)),
-    first
-      ? [style.dim(`  If a finding is what was asked for, a person can accept it: donewhen approve ${first.id}`)]
-      : [],
+    first ? [style.dim(`  If a finding is what was asked for, a person can accept it: ${approval} ${first.id}`)] : [],
     [verdictLine(report, style, guardsOnly)],
   ];
   return `${blocks

@@ -26,7 +26,17 @@ const GRACE_MS = 1000;
 /** How long output may still arrive after the exit, before whatever holds the pipe open is ended. */
 const DRAIN_MS = 300;
 
+/** No process has this id, so only the marked ones are signalled. */
+const NO_PROCESS = 2 ** 31 - 1;
+
 let started = 0;
+
+const markOf = (owner: number): string => `DONEWHEN_PROCESS_${owner}_`;
+
+/** Ends what a donewhen process that was killed had started. Only Linux can find these. */
+export function endOrphansOf(owner: number): void {
+  signalTree(NO_PROCESS, markOf(owner), 'SIGKILL');
+}
 
 function start({ command, cwd, env, stdin }: ProcessRequest): ChildProcess {
   const options: SpawnOptions = {
@@ -45,7 +55,7 @@ function start({ command, cwd, env, stdin }: ProcessRequest): ChildProcess {
 export function runProcess(request: ProcessRequest): Promise<ProcessEnd> {
   if (request.signal.aborted) return Promise.resolve({ how: 'aborted' });
   // The name is unique, so that a donewhen run inside this process keeps it for its own children.
-  const mark = `DONEWHEN_PROCESS_${process.pid}_${started++}`;
+  const mark = `${markOf(process.pid)}${started++}`;
   return new Promise((resolve) => {
     let child: ChildProcess;
     try {

@@ -19,22 +19,47 @@ const SHAPES = [
   /(:\/\/[^\s:/@]{0,200}:)[^\s/@]{1,200}(?=@)/g,
 ];
 
-const escapeForRegExp = (text: string): string => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+/** Each line too, since an excerpt shows lines apart, and as JSON and URLs spell it. */
+function spellings(value: string, shortest: number): string[] {
+  if (value.trim().length < shortest) return [];
+  const encoded = [JSON.stringify(value).slice(1, -1), encodeURIComponent(Buffer.from(value).toString())];
+  return [value, ...encoded, ...value.split(/\r?\n/)].filter((part) => part.trim().length >= shortest);
+}
 
 function secretValues(env: NodeJS.ProcessEnv, named: readonly string[]): string[] {
   return Object.entries(env).flatMap(([name, value = '']) => {
+    if (named.some((other) => other.toUpperCase() === name.toUpperCase())) return spellings(value, SHORTEST_NAMED);
     const guessed = SECRET_NAME.test(name) && !NOT_A_SECRET_NAME.test(name) && !/^(enabled|disabled)$/i.test(value);
-    if (!guessed && !named.includes(name)) return [];
-    const shortest = named.includes(name) ? SHORTEST_NAMED : SHORTEST_GUESSED;
-    // Each line too, since an excerpt shows lines apart.
-    return [value, ...value.split(/\r?\n/)].filter((part) => part.trim().length >= shortest);
+    return guessed ? spellings(value, SHORTEST_GUESSED) : [];
   });
 }
 
 /** Masks the values of secret-looking and `named` variables, and text in the shape of a well-known credential. */
-export function redactor(environments: readonly NodeJS.ProcessEnv[], named: readonly string[] = []): Redact {
-  const values = [...new Set(environments.flatMap((env) => secretValues(env, named)))];
-  const longestFirst = values.sort((one, other) => other.length - one.length).map(escapeForRegExp);
-  const patterns = values.length > 0 ? [new RegExp(`()(?:${longestFirst.join('|')})`, 'g'), ...SHAPES] : SHAPES;
-  return (text) => patterns.reduce((masked, pattern) => masked.replaceAll(pattern, `$1${MASK}`), text);
+export function redactor(
+  environments: readonly NodeJS.ProcessEnv[],
+  named: readonly string[] = [],
+  { values = [], mask = MASK }: { values?: readonly string[]; mask?: string } = {},
+): Redact {
+  const secrets = new Set([
+    ...environments.flatMap((env) => secretValues(env, named)),
+    ...values.flatMap((value) => spellings(value, SHORTEST_NAMED)),
+  ]);
+  return (text) => {
+    // All are found before any is masked, so that masking one never hides another from view.
+    const spans: [start: number, end: number][] = [];
+    for (const secret of secrets) {
+      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
+        spans.push([at, at + secret.length]);
+    }
+    for (const shape of SHAPES) {
+      for (const { index, 0: whole, 1: kept = '' } of text.matchAll(shape))
+        spans.push([index + kept.length, index + whole.length]);
+    }
+    let [masked, done] = ['', 0];
+    for (const [start, end] of spans.sort(([one], [other]) => one - other)) {
+      if (start >= done) masked += text.slice(done, start) + mask;
+      done = Math.max(done, end);
+    }
+    return masked + text.slice(done);
+  };
 }

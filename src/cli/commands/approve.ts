@@ -8,7 +8,7 @@ import type { Finding } from '../../guards/rule.js';
 import { requireRepository } from '../../repo/repository.js';
 import { findingEntries } from '../../report/entries.js';
 import { styleFor } from '../../report/style.js';
-import { placeOf } from '../../report/summary.js';
+import { approvalComment, placeOf } from '../../report/summary.js';
 import { DonewhenError } from '../../system/errors.js';
 import { listSome, plural } from '../../system/text.js';
 import { EXIT, printLines } from '../output.js';
@@ -17,7 +17,7 @@ import { answerTo, atTerminal } from '../questions.js';
 function requirePerson(): void {
   refuseAgent('approve', 'They can reply "approve ID" in the chat, or use their own terminal.');
   if (!atTerminal()) {
-    throw new DonewhenError('approve needs a person at a terminal. In CI, pass --approve ID to check or scan.');
+    throw new DonewhenError('approve needs a person at a terminal. In CI, pass --approve ID to check, verify or scan.');
   }
 }
 
@@ -59,6 +59,12 @@ export function approveCommand(names: string[], flags: { base?: string; config?:
             10,
           )}.`
         : 'Nothing was approved.',
+      ...(accepted.length > 0
+        ? [
+            'CI trusts no local approval. A reviewer gives it there with this pull request comment:',
+            `  ${approvalComment(accepted)}`,
+          ]
+        : []),
     ]);
     return EXIT.done;
   });

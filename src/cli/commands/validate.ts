@@ -1,6 +1,7 @@
+import type { ContractOptions } from '../../gate/check.js';
 import { validate } from '../../gate/validate.js';
 import { styleFor } from '../../report/style.js';
-import { DonewhenError } from '../../system/errors.js';
+import { DonewhenError, formatProblem, messageOf } from '../../system/errors.js';
 import { oneLine, plural } from '../../system/text.js';
 import { EXIT, printJson, printLines } from '../output.js';
 
@@ -28,4 +29,17 @@ export function validateCommand(
     ...notes.map((note) => style.dim(`  Note: ${oneLine(note)}`)),
   ]);
   return EXIT.done;
+}
+
+/** The answer of `--validate`, in which errors are sentences and there is one file. */
+export function validateAsDropIn(options: ContractOptions): number {
+  try {
+    const { valid, files, errors, ...rest } = validate(options);
+    printJson({ ...rest, valid, configPath: options.config ?? files[0], errors: errors.map(formatProblem) });
+    return valid ? EXIT.done : EXIT.couldNotRun;
+  } catch (error) {
+    if (!(error instanceof DonewhenError)) throw error;
+    printJson({ schemaVersion: 1, valid: false, errors: [messageOf(error)] });
+    return EXIT.couldNotRun;
+  }
 }

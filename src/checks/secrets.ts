@@ -1,0 +1,19 @@
+import type { Check, Contract } from '../contract/model.js';
+import { type Redact, redactor } from '../system/redact.js';
+
+const SECRET_HEADER = /auth|cookie|key|token|secret|session/;
+
+/** What a check's own text says should stay out of reports. */
+function privateValues(check: Check): string[] {
+  if (check.kind === 'command') return check.discreet ? check.expect.output.map(({ value }) => value) : [];
+  if (check.kind === 'browser')
+    return check.steps.flatMap(({ action, value = '' }) => (check.discreet || action === 'fill' ? [value] : []));
+  const headers = check.kind === 'http' ? Object.entries(check.headers) : [];
+  return headers.flatMap(([name, value]) => (SECRET_HEADER.test(name) ? [value] : []));
+}
+
+/** Masks all that the environment and the contract hold secret. */
+export function redactorFor({ checks, env }: Contract, { redactEnv }: Contract, mask?: string): Redact {
+  const environments = [process.env, env, ...checks.flatMap((check) => (check.kind === 'file' ? [] : [check.env]))];
+  return redactor(environments, redactEnv, { values: checks.flatMap(privateValues), mask });
+}

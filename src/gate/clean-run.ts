@@ -1,0 +1,100 @@
+import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { CheckContext } from '../checks/context.js';
+import { type CheckResult, unverified } from '../checks/result.js';
+import { resultOf, runCheck } from '../checks/run-check.js';
+import { mostAtOnce, runChecks } from '../checks/scheduler.js';
+import type { Check, Command, CommandCheck, Contract } from '../contract/model.js';
+import { type Alteration, Checkout } from '../repo/checkout.js';
+import { withCheckoutFolder } from '../repo/checkout-folder.js';
+import type { Git } from '../repo/git.js';
+import { pathMatcher } from '../system/globs.js';
+import { listSome } from '../system/text.js';
+
+export interface CleanRun {
+  commit: string;
+  checks: readonly Check[];
+  contract: Pick<Contract, 'setup' | 'env'>;
+  /** The `outputs` that the policy knows. A newly added check's exempt only itself. */
+  outputs: string[][];
+  /** A new file that git does not ignore counts as a change of the source. */
+  forbidsNewFiles: boolean;
+}
+
+const SETUP_TIMEOUT_MS = 30 * 60_000;
+/** File times advance in ticks. A change made in the tick in which the checkout was noted would not show. */
+const CLOCK_TICK_MS = 12;
+
+const needsFiles = (check: Check): boolean => check.kind !== 'file' && (check.kind !== 'http' || Boolean(check.serve));
+
+function setupCheck(run: Command, env: Contract['env']): CommandCheck {
+  const plain = { parallel: false, ignores: [], outputs: [], failsBefore: false, expect: { exit: [0], output: [] } };
+  return { ...plain, id: '(setup)', kind: 'command', run, env, timeoutMs: SETUP_TIMEOUT_MS };
+}
+
+/** One for each parallel check, and one for the rest unless they are all over by then. */
+function checkoutsNeeded(checks: readonly Check[]): number {
+  const parallel = checks.filter((check) => check.parallel).length;
+  const overlaps = checks.some((check, index) => !check.parallel && checks[index - 1]?.parallel);
+  return Math.min(mostAtOnce(), Math.max(1, parallel + Number(overlaps)));
+}
+
+function describeAlteration({ movedHead, ...paths }: Alteration, check: Check, run: CleanRun): string | undefined {
+  const generated = [check.outputs, ...run.outputs].map(pathMatcher);
+  const changed = paths.changed.filter((path) => !generated.some((matches) => matches(path)));
+  if (movedHead) return 'moved HEAD';
+  if (changed.length > 0) return `changed ${listSome(changed)}`;
+  return run.forbidsNewFiles && paths.created.length > 0 ? `created ${listSome(paths.created)}` : undefined;
+}
+
+/** A pass is about the commit only if the check left the commit's files alone. */
+async function runIn(
+  checkout: Checkout,
+  check: Check,
+  run: CleanRun,
+  { redact, execute }: Pick<CheckContext, 'redact'> & { execute(root: string): Promise<CheckResult> },
+): Promise<CheckResult> {
+  checkout.restore();
+  await sleep(CLOCK_TICK_MS);
+  const result = await execute(checkout.root);
+  const deed = describeAlteration(checkout.inspect(), check, run);
+  if (!deed || result.status !== 'passed') return result;
+  return { ...result, ...unverified('source-changed', redact(`passed, but it ${deed}, so not on this commit`)) };
+}
+
+/** Runs each check on exactly the commit and what setup made. Checkouts are restored between checks, not made anew. */
+export function runInCleanCheckouts(
+  git: Git,
+  run: CleanRun,
+  context: CheckContext,
+): Promise<{ results: CheckResult[]; setup?: CheckResult }> {
+  return withCheckoutFolder(async (folder) => {
+    const users = run.checks.filter(needsFiles);
+    if (users.length === 0) return { results: await runChecks(run.checks, context) };
+    const create = (index: number): Checkout =>
+      new Checkout(git, run.commit, join(folder, String(index)), basename(git.repository.root));
+    const first = create(0);
+    const idle = [first];
+    let setup: CheckResult | undefined;
+
+    const isolate: CheckContext['isolate'] = async (check, execute) => {
+      if (!needsFiles(check)) return execute(context.root);
+      const checkout = setup && setup.status !== 'passed' ? undefined : idle.pop();
+      if (!checkout) return resultOf(check, unverified('setup-failed', 'not run, since setup did not pass'), context);
+      return runIn(checkout, check, run, { ...context, execute }).finally(() => idle.push(checkout));
+    };
+
+    if (run.contract.setup) {
+      setup = await runCheck(setupCheck(run.contract.setup, run.contract.env), { ...context, isolate });
+      if (setup.status === 'passed') first.adopt(users.length > 1);
+    }
+    // All are made now: making one blocks this process, and a running check's clock would go on meanwhile.
+    const wanted = setup && setup.status !== 'passed' ? 1 : checkoutsNeeded(users);
+    while (idle.length < wanted && !context.signal?.aborted) {
+      const checkout = create(idle.length);
+      if (setup) checkout.imitate(first);
+      idle.unshift(checkout);
+    }
+    return { results: await runChecks(run.checks, { ...context, isolate }), setup };
+  });
+}

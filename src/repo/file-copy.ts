@@ -1,0 +1,43 @@
+import {
+  chmodSync,
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { codeOf } from '../system/errors.js';
+import { statOf } from './disk.js';
+
+/** Copies one file, link or empty folder. Times are kept, or a build tool would take its outputs for stale. */
+export function copyEntry(from: Buffer, to: Buffer): void {
+  const stats = lstatSync(from);
+  if (stats.isDirectory()) mkdirSync(to, { recursive: true });
+  else if (stats.isSymbolicLink()) symlinkSync(readlinkSync(from, 'buffer'), to);
+  else if (stats.isFile()) {
+    copyFileSync(from, to, constants.COPYFILE_FICLONE);
+    utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+  }
+}
+
+function unlock(path: Buffer): void {
+  if (!statOf(path)?.isDirectory()) return;
+  chmodSync(path, 0o700);
+  for (const name of readdirSync(path, 'buffer')) unlock(Buffer.concat([path, Buffer.from('/'), name]));
+}
+
+/** Removes a path and all under it, read-only folders too. No link is followed. */
+export function removeAll(path: Buffer | string): void {
+  const remove = (): void => rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    remove();
+  } catch (error) {
+    if (!['EACCES', 'EPERM', 'ENOTEMPTY'].includes(codeOf(error) ?? '')) throw error;
+    unlock(Buffer.from(path));
+    remove();
+  }
+}
