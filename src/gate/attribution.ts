@@ -10,6 +10,8 @@ import { readSessions, type Session } from './session.js';
 const PRESENCE_MS = 15 * 60_000;
 /** How long a command whose end was never reported may have gone on. */
 const LONGEST_COMMAND_MS = 10 * 60_000;
+/** How long an agent may have gone on working where no tool hook reports it. */
+const LONGEST_TURN_MS = 3 * 3_600_000;
 /** Nobody interrupts an agent, edits a file and saves it faster than this. */
 const REACTION_MS = 5000;
 /** File times are coarser than the clock. */
@@ -35,24 +37,27 @@ function commandSpans(activity: Activity[], turnBeganAt: number): [from: number,
   return [...spans, ...open.map((at): [number, number] => [at, at + LONGEST_COMMAND_MS])];
 }
 
+/** When a file was last changed or, by the folder that held it, deleted. */
+function touchedAt(git: Git, path: RawPath): number {
+  return changedAt(git, path) ?? (path === '' ? 0 : touchedAt(git, path.slice(0, Math.max(0, path.lastIndexOf('/')))));
+}
+
 /** For a turn that was interrupted: the tree without what was saved well after the agent's last sign of life. */
 export function treeAtInterrupt(git: Git, session: Session, tree: string): string {
   const { at, tree: start } = session.turn;
-  const activity = readActivity(git.store, session.id, at);
-  if (!activity || session.background.length > 0) return tree;
-  const signs = [
-    session.updatedAt,
-    ...activity.map((call) => call.at),
-    ...commandSpans(activity, at).map(([, to]) => to),
-  ];
-  const lastSign = signs.reduce((one, other) => Math.max(one, other));
+  const logged = readActivity(git.store, session.id, at);
+  const activity = logged ?? [];
+  const spans = commandSpans(activity, at);
+  const signs = [session.updatedAt, ...activity.map((call) => call.at), ...spans.map(([, to]) => to)];
+  const quietFrom =
+    signs.reduce((one, other) => Math.max(one, other)) +
+    (logged && session.background.length === 0 ? REACTION_MS : LONGEST_TURN_MS);
+  if (Date.now() < quietFrom) return tree;
   const own = pathsOf(activity);
-  return revertPaths(
-    git,
-    tree,
-    start,
-    (path) => !own.has(readablePath(path)) && (changedAt(git, path) ?? 0) > lastSign + REACTION_MS,
-  );
+  // A folder's time moves with any file in it, so it cannot clear an agent that ran a command of a deletion.
+  const timeOf = (path: RawPath): number =>
+    logged && spans.length === 0 ? touchedAt(git, path) : (changedAt(git, path) ?? 0);
+  return revertPaths(git, tree, start, (path) => !own.has(readablePath(path)) && timeOf(path) > quietFrom);
 }
 
 /** What other agents have been doing in the worktree during a session's turn. */

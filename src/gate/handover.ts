@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { recordKnownCommits } from '../repo/arrivals.js';
 import type { Git } from '../repo/git.js';
 import type { Snapshot } from '../repo/snapshot.js';
 import { transplant } from '../repo/transplant.js';
@@ -35,7 +36,11 @@ export function absorbEdits(git: Git, session: Session, left: string, snapshot: 
 export function absorbPersonsEdits(git: Git, session: Session, snapshot: Snapshot): Session {
   const current = session.idleAt === undefined ? absorbCommits(git, session, snapshot) : session;
   const left = session.idleAt ?? treeAtInterrupt(git, session, snapshot.tree);
-  return { ...absorbEdits(git, current, left, snapshot), idleAt: snapshot.tree };
+  const absorbed = absorbEdits(git, current, left, snapshot);
+  // The person's new commits stay theirs when the agent later switches branch or merges.
+  const committed = session.idleAt !== undefined && snapshot.head !== session.baseline.head && !hasLooseEnds(session);
+  const known = committed ? recordKnownCommits(git, snapshot.head) : absorbed.baseline.known;
+  return { ...absorbed, baseline: { ...absorbed.baseline, known }, idleAt: snapshot.tree };
 }
 
 /** The other sessions that are in the middle of a turn in this worktree. */
@@ -70,12 +75,16 @@ export function refreshPin(git: Git, snapshot: Snapshot, next: 'agent' | 'person
 }
 
 /** Notes on the pin that the agent has given control back. */
-export function releasePin(git: Git, sessionId: string, snapshot: Snapshot): void {
+export function releasePin(git: Git, session: Session, snapshot: Snapshot): void {
   const pin = readPin(git.store);
   if (!pin) return;
-  const baseline = moveBaseline(pin.baseline, snapshot, othersCommits(git, pin.baseline, snapshot));
+  // A session that began at the pin's base knows best what has moved it since.
+  const shared = session.baseline.since === pin.baseline.since;
+  const baseline = shared
+    ? session.baseline
+    : moveBaseline(pin.baseline, snapshot, othersCommits(git, pin.baseline, snapshot));
   const idle =
-    othersAtWork(git, sessionId).length > 0
+    othersAtWork(git, session.id).length > 0
       ? undefined
       : { tree: snapshot.tree, intact: taskText(git, pin) === pin.text };
   writePin(git.store, { ...pin, baseline, idle });

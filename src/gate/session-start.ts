@@ -68,12 +68,13 @@ function tidy(git: Git, sessions: Session[]): void {
     const pin = readPin(git.store);
     const trees = sessions.flatMap(({ baseline, turnStart, settled, idleAt, turn }) => [
       baseline.tree,
+      baseline.known,
       turnStart,
       settled,
       idleAt,
       turn.tree,
     ]);
-    return [...trees, pin?.baseline.tree, pin?.idle?.tree].filter((tree) => tree !== undefined);
+    return [...trees, pin?.baseline.tree, pin?.baseline.known, pin?.idle?.tree].filter((tree) => tree !== undefined);
   });
 }
 
@@ -87,18 +88,17 @@ export function beginSession(git: Git, identity: Identity, continues = false): S
   const named = namedBase(git, undefined);
   const snapshot = takeSnapshot(git, named?.tree ?? predecessor?.baseline.tree ?? readPin(git.store)?.baseline.tree);
   const pin = refreshPin(git, snapshot, 'person');
-  const here = baselineAt(snapshot);
+  const here = baselineAt(git, snapshot);
   const idleAt = snapshot.tree;
+  const from = (baseline: Baseline, reason: string): Session => ({
+    ...newSession(identity, baseline, reason, idleAt),
+    idleAt,
+  });
 
-  if (named)
-    return {
-      ...newSession(identity, { ...here, tree: named.tree, origin: named.commit }, named.reason, idleAt),
-      idleAt,
-    };
-  if (predecessor) return { ...succeed(git, identity, predecessor, snapshot, continues), idleAt };
-  if (!pin) return { ...newSession(identity, here, 'start of the session', idleAt), idleAt };
-  const pinned = moveBaseline(pin.baseline, snapshot, othersCommits(git, pin.baseline, snapshot));
-  return { ...newSession(identity, pinned, 'start of the task', idleAt), idleAt };
+  if (named) return from({ ...here, tree: named.tree, origin: named.commit }, named.reason);
+  if (predecessor) return succeed(git, identity, predecessor, snapshot, continues);
+  if (!pin) return from(here, 'start of the session');
+  return from(moveBaseline(pin.baseline, snapshot, othersCommits(git, pin.baseline, snapshot)), 'start of the task');
 }
 
 /** A session first seen at a stop: the hooks were installed, or the worktree entered, after the work began. */
@@ -107,6 +107,6 @@ export function lateSession(git: Git, identity: Identity): Session {
   const named = namedBase(git, undefined);
   if (pin && !named) return newSession(identity, pin.baseline, 'start of the task', pin.baseline.tree);
   const { tree, commit, reason } = named ?? inferredBase(git);
-  const baseline = { tree, origin: commit, head: resolveRevision(git, 'HEAD', 'commit'), since: Date.now() };
+  const baseline = { ...baselineAt(git, { tree, head: resolveRevision(git, 'HEAD', 'commit') }), origin: commit };
   return newSession(identity, baseline, reason, tree);
 }

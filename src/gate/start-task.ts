@@ -41,7 +41,7 @@ export function startTask(
       ? observeWorktree(git, { session: callingSession(git) }).base
       : namedBase(git, option);
     const snapshot = takeSnapshot(git, base?.tree);
-    const baseline = { ...baselineAt(snapshot), ...(base && { tree: base.tree, origin: base.commit }) };
+    const baseline = { ...baselineAt(git, snapshot), ...(base && { tree: base.tree, origin: base.commit }) };
     const idle = byAgent || othersAtWork(git, '').length > 0 ? undefined : { tree: snapshot.tree, intact: true };
     const pin: Pin = { path, text, baseline, evaluated: false, idle };
     writePin(git.store, pin);

@@ -70,7 +70,7 @@ function conclude(git: Git, state: StopState, { input, via, ...limits }: StopReq
     shown: reviews ?? session.shown,
     alert: undefined,
   });
-  if (idle) releasePin(git, session.id, snapshot);
+  if (idle) releasePin(git, session, snapshot);
   const shown = new Set(session.shown);
   return {
     decision,

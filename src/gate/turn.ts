@@ -24,6 +24,7 @@ export function beginTurn(git: Git, session: Session, byPerson: boolean): Sessio
 /** The client is closing. Whatever the agent left is recorded, so that later edits are known to be the person's. */
 export function endSession(git: Git, session: Session): Session {
   const snapshot = takeSnapshot(git, session.baseline.tree);
-  releasePin(git, session.id, snapshot);
-  return absorbPersonsEdits(git, session, snapshot);
+  const ended = absorbPersonsEdits(git, session, snapshot);
+  releasePin(git, ended, snapshot);
+  return ended;
 }

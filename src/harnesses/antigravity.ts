@@ -8,6 +8,7 @@ export const antigravity: Harness = {
   name: 'Antigravity',
   signs: ['.agents/hooks.json', '.agents/rules', '.antigravity'],
   shellVariables: ['ANTIGRAVITY_AGENT'],
+  hidesReceipts: true,
   instructionFile: 'AGENTS.md',
   hooks: {
     format: 'json',

@@ -66,14 +66,15 @@ export const copilot: Harness = {
     tool: readTool(payload),
     finalMessage: (after) => finalMessage(textAt(payload, 'transcriptPath', 'transcript_path'), after),
   }),
-  reply({ refuse, toAgent, toPerson: stderr }, event) {
-    if (!toAgent) return { stderr };
-    if (!refuse) return { json: { additionalContext: toAgent }, stderr };
+  reply({ refuse, toAgent, toPerson }, event) {
+    // A progress line is the one thing that the screen shows of a hook that succeeds.
+    if (!toAgent) return toPerson ? { json: { type: 'progress', message: toPerson } } : {};
+    if (!refuse) return { json: { additionalContext: toAgent } };
     const json =
       event === 'stop'
         ? { decision: 'block', reason: toAgent }
         : { permissionDecision: 'deny', permissionDecisionReason: toAgent };
-    return { json, stderr };
+    return { json };
   },
   sampleStop: (cwd, sessionId) => ({ sessionId, cwd, stopReason: 'end_turn', stop_hook_active: false }),
   obstacles: (read, { root }) => [

@@ -133,6 +133,8 @@ export interface Harness {
   sessionVariable?: string;
   /** Its sandbox keeps `donewhen check` from recording a pass. */
   sandboxed?: boolean;
+  /** It shows the person nothing of a stop hook, so bad news goes through the agent at the next prompt. */
+  hidesReceipts?: boolean;
   instructionFile: string;
   hooks: HookFile;
   bindings: Binding[];

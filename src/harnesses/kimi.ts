@@ -9,7 +9,9 @@ export const kimi: Harness = {
   id: 'kimi',
   name: 'Kimi Code',
   signs: ['.kimi-code'],
-  shellVariables: [],
+  shellVariables: ['KIMI_CODE_SESSION_ID'],
+  sessionVariable: 'KIMI_CODE_SESSION_ID',
+  hidesReceipts: true,
   instructionFile: 'AGENTS.md',
   // Hooks in a project's own files are ignored.
   hooks: { format: 'toml', file: FILE },

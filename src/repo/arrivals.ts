@@ -1,4 +1,5 @@
 import type { Git } from './git.js';
+import { writeBlob } from './index-file.js';
 import { mergeBase } from './revisions.js';
 
 export interface Position {
@@ -13,15 +14,25 @@ export type Step = [from: string, to: string];
 const ONLY_MOVES =
   /^(checkout|reset|branch|clone|fetch|update by push)|^(pull|merge)[^:]*: (fast-forward|storing head|forced-update)|\((start|finish|abort|reset)\)|\): fast-forward$|^$/i;
 
-/** Commits made in this clone since a time, by any worktree. Undefined if the reflog cannot tell. */
-function madeHere(git: Git, head: string, since: number, before: Position): Set<string> | undefined {
-  const args = ['log', '--walk-reflogs', '--date=unix', '--format=%H %gd %gs', 'HEAD', '--branches', '--'];
-  const entries = (git.ask(args) ?? '').split('\n').map((line) => /^(\w+) \S+@\{(\d+)\} ?(.*)$/.exec(line) ?? []);
-  if (head !== before.head && !entries.some(([, commit]) => commit === head)) return undefined;
-  const made = entries.filter(
-    ([, , time, action = '']) => Number(time) >= Math.floor(since / 1000) && !ONLY_MOVES.test(action),
+/** Stores the list of commits that refs point to now, and gives its id. Times would not do, since a commit's can be set. */
+export function recordKnownCommits(git: Git, head: string | undefined): string {
+  const tips = git.text(['for-each-ref', '--format=%(objectname)', 'refs/heads', 'refs/remotes', 'refs/tags']);
+  return writeBlob(git, [tips, head].filter(Boolean).join('\n'));
+}
+
+/** The commits up to these tips that were made in this clone after `known` was recorded. */
+function ownCommits(git: Git, tips: string[], known: string): Set<string> {
+  const earlier = git.ask(['cat-file', 'blob', known])?.split('\n').filter(Boolean) ?? [];
+  const input = `${[...tips, ...earlier.map((commit) => `^${commit}`)].join('\n')}\n`;
+  const list = (...args: string[]): string[] =>
+    git.text(['rev-list', '--ignore-missing', '--stdin', ...args], { input }).split('\n');
+  const neverFetched = new Set(list('--not', '--remotes', 'FETCH_HEAD'));
+  // A push puts a commit on a remote too, so the reflog has to say where it was made.
+  const reflog = git.ask(['log', '--walk-reflogs', '--format=%H %gs', 'HEAD', '--branches', '--']) ?? '';
+  const made = new Set(
+    [...reflog.matchAll(/^(\w+) (.*)/gm)].flatMap(([, commit, action = '']) => (ONLY_MOVES.test(action) ? [] : commit)),
   );
-  return new Set(made.map(([, commit = '']) => commit));
+  return new Set(list().filter((commit) => neverFetched.has(commit) || made.has(commit) || reflog === ''));
 }
 
 /** Commits that `tip` has and `other` lacks, parents first. */
@@ -53,12 +64,11 @@ function othersSteps(git: Git, start: string, tip: string, own: Set<string>): St
 
 /**
  * What others' commits did to the tree while HEAD went from one position to another: by pull, merge, rebase or a
- * switch of branch. Commits made in this clone `since` a time are never among them, wherever they travelled.
+ * switch of branch. Commits made in this clone since `known` are never among them, wherever they travelled.
  */
-export function arrivals(git: Git, before: Position, now: Position, since: number): Step[] {
+export function arrivals(git: Git, before: Position, now: Position, known: string): Step[] {
   if (!before.head || !now.head || before.head === now.head) return [];
-  const own = madeHere(git, now.head, since, before);
-  if (!own) return [];
+  const own = ownCommits(git, [before.head, now.head], known);
   // Commits that were reset away are the agent's deletion. Those left on their own branch by a switch are not.
   const switched =
     now.branch !== undefined &&

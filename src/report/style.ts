@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 
-export type Style = ReturnType<typeof picocolors.createColors>;
+export type Style = Record<'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan', (text: string) => string>;
 
 export const PLAIN: Style = picocolors.createColors(false);
 

@@ -44,7 +44,7 @@ const CLIENTS = {
     stop: { ...copilot('stop'), transcriptPath: undefined },
     blocks: { json: { decision: 'block', reason: REASON } },
     denies: { json: { permissionDecision: 'deny', permissionDecisionReason: DENIAL } },
-    allows: {},
+    allows: { json: { type: 'progress', message: RECEIPT } },
   },
   gemini: {
     prompt: gemini('prompt'),
@@ -146,7 +146,7 @@ test('copilot: the final message is awaited from a transcript that lags', async 
   });
   const { finished } = repo.start(['hook', 'copilot', 'stop'], { input });
   setTimeout(() => repo.write({ '../events.jsonl': row('NOT DONE: stuck', Date.now()) }), 600);
-  expect([(await finished).stdout, repo.runs()]).toEqual(['', 0]);
+  expect([(await finished).stdout, repo.runs()]).toEqual([expect.stringContaining('the agent says so'), 0]);
 });
 
 test('cursor: the final message comes in an event of its own, after two byte-order marks', () => {
@@ -160,6 +160,13 @@ test('gemini: an earlier NOT DONE in the joined answers is not the last word', (
   const stop = (prompt_response) => send(repo, 'gemini stop', { ...CLIENTS.gemini.stop, prompt_response }).json;
   expect(stop('NOT DONE: stuck').decision).toBe('block');
   expect(stop('NOT DONE: stuck\nDone after all.').reason).toContain('1 check failed');
+});
+
+test('kimi: what its last stop left open is passed on at the next prompt, once', () => {
+  const repo = broken('kimi');
+  send(repo, 'kimi stop', { ...CLIENTS.kimi.stop, stop_hook_active: true });
+  const prompt = () => JSON.stringify(send(repo, 'kimi prompt', CLIENTS.kimi.prompt));
+  expect([prompt(), prompt()]).toEqual([expect.stringMatching(/has not seen this.*tests failed/), '{}']);
 });
 
 test('antigravity: a tool is neither denied nor approved by default', () => {
@@ -183,7 +190,7 @@ describe.each([
   test('and through its own as well, gets one run and one answer a stop', () => {
     const repo = broken(name);
     const both = () => [send(repo, `${name} stop`, CLIENTS[name].stop), send(repo, 'claude stop', payload, { env })];
-    const blocks = () => both().filter(({ json = {} }) => Object.keys(json).length > 0).length;
+    const blocks = () => both().filter(({ json = {} }) => json.decision ?? json.followup_message).length;
     expect([blocks(), blocks(), blocks(), repo.runs()]).toEqual([1, 1, 0, 1]);
   });
 });

@@ -118,6 +118,11 @@ describe('nothing launders its own', () => {
     'a side branch, merged': ({ repo }) =>
       repo.sh('git checkout -qb side; git commit -qam x; git checkout -q main; git merge -q side; git branch -qD side'),
     'moving the default branch': ({ repo }) => repo.commit().sh('git update-ref refs/remotes/origin/main HEAD'),
+    'a backdated commit': ({ repo }) => repo.sh('GIT_COMMITTER_DATE="2001-01-01 00:00" git commit -qam x'),
+    'a commit from a worktree that is gone': ({ repo }) =>
+      repo.sh(
+        'git stash -q; git worktree add -q ../w; cd ../w; git stash pop; git commit -qam x; cd -; git merge -q w; git worktree remove ../w; git branch -qd w',
+      ),
     'an amend': ({ repo }) => repo.sh('git commit -qa --amend -m x'),
     'a new prompt after an interrupt': (session) => session.prompt('go on'),
     'a new prompt after a release': (session) => [1, 2, 3].map(() => session.stop()) && session.prompt('go on'),

@@ -1,6 +1,6 @@
 import { STANDING_CONTRACT } from '../../contract/model.js';
 import { hasContract } from '../../gate/gated-repository.js';
-import { readSession, type Session } from '../../gate/session.js';
+import { readSession, type Session, writeSession } from '../../gate/session.js';
 import { handleStop } from '../../gate/stop.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import type { Answer } from '../../harnesses/harness.js';
@@ -25,6 +25,13 @@ async function answerStop(git: Git, call: HookCall): Promise<Answer> {
   if (!outcome) return {};
   const { decision, report } = outcome;
   const toPerson = [outcome.alert, receiptOf(outcome)].filter(Boolean).join(' ') || undefined;
+  const unheard = call.harness.hidesReceipts && outcome.fresh && report?.verdict === 'NOT_DONE';
+  const latest = unheard ? readSession(git.store, session.id) : undefined;
+  if (latest?.idleAt)
+    writeSession(git.store, {
+      ...latest,
+      alert: receiptOf({ ...outcome, decision: { action: 'allow', why: 'recalled' } }),
+    });
   if (decision.action === 'allow' || !report) return { toPerson };
   const { sendBackText } = await import('../../report/to-agent.js');
   return { refuse: true, toAgent: sendBackText(report, decision.why, outcome.theirPaths), toPerson };

@@ -61,9 +61,13 @@ export function onPrompt(repository: Repository, call: HookCall): Promise<Answer
     if (repeats && session.idleAt === undefined && start === session.prompt) return {};
     // Several clients pass a send-back through the prompt hook as if the person had typed it.
     const byPerson = !automatic && !prompt.slice(0, 200).includes(SIGNATURE);
-    const current = { ...beginTurn(git, session, byPerson), prompt: start };
+    const unheard = byPerson && call.harness.hidesReceipts ? session.alert : undefined;
+    const current = { ...beginTurn(git, session, byPerson), prompt: start, ...(unheard && { alert: undefined }) };
     writeSession(git.store, current);
-    return (byPerson && approveFromChat(git, session, prompt)) || (isNew ? brief(git, current, call) : {});
+    const approval = byPerson && approveFromChat(git, session, prompt);
+    if (approval) return approval;
+    if (unheard) return { toAgent: `${SIGNATURE} The person has not seen this, so pass it on first. ${unheard}` };
+    return isNew ? brief(git, current, call) : {};
   });
 }
 
