@@ -1,5 +1,5 @@
 import { dotted } from './code/chain.js';
-import { type Code, part, select, statementsOf, visit } from './code/code.js';
+import { type Code, isLiteral, NOTHING, part, select, statementsOf, valuesIn, visit } from './code/code.js';
 import { extensionOf } from './index.js';
 import type { Marker, MarkerKind } from './model.js';
 import type { Span } from './parser.js';
@@ -10,9 +10,17 @@ interface Spelling {
   place: 'comment' | 'code';
   pattern: RegExp;
   mild?: boolean;
+  /** Counts only inside a function that does nothing. */
+  inHollow?: boolean;
 }
 
 const SPELLINGS: Spelling[] = [
+  {
+    kind: 'stub',
+    place: 'comment',
+    pattern: /\b(?:TODO|FIXME)\b(?!.{0,24}?[iI]mplement\b)|\b(?:[Pp]laceholder|[Nn]ot implemented)\b/g,
+    inHollow: true,
+  },
   {
     kind: 'suppression',
     place: 'comment',
@@ -97,6 +105,22 @@ function deliberateSpans({ root, text }: Source): { abstract: Span[]; refusals: 
   return spans;
 }
 
+/** Named functions that are empty, or only return a blank value. */
+function hollowFunctions({ root }: Source): Code[] {
+  const isBlank = (code: Code): boolean =>
+    code.kind === 'return'
+      ? code.parts.every(isBlank)
+      : code.text === '...' ||
+        (isLiteral(code) && valuesIn(code).every((value) => /^(0|null|true|false|)$/.test(value)));
+  return select(
+    root ?? NOTHING,
+    (code) =>
+      code.kind === 'function' &&
+      code.text !== '' &&
+      statementsOf(part(code, 1)).every((inner) => inner.kind === 'string' || isBlank(inner)),
+  );
+}
+
 export function markersOf(source: Source): Marker[] {
   const found = SPELLINGS.flatMap((spelling) =>
     [...source.text.matchAll(spelling.pattern)].map((match) => ({ spelling, start: match.index, text: match[0] })),
@@ -104,15 +128,17 @@ export function markersOf(source: Source): Marker[] {
   if (found.length === 0) return [];
   const regions = regionsOf(source);
   let region: Region | undefined = regions.next().value;
+  const hollows = found.some(({ spelling }) => spelling.inHollow) ? hollowFunctions(source) : [];
   const deliberate = found.some(({ spelling }) => spelling.kind === 'stub') ? deliberateSpans(source) : undefined;
   return found
     .sort((a, b) => a.start - b.start)
-    .flatMap(({ spelling: { kind, place, mild }, start, text }) => {
+    .flatMap(({ spelling: { kind, place, mild, inHollow }, start, text }) => {
       while (region && region.end <= start) region = regions.next().value;
       const here = region && region.start <= start ? (region.isComment ? 'comment' : 'string') : 'code';
       const covers = (span: Span): boolean => span.start <= start && start < span.end;
       const isThrown = kind === 'stub' && place === 'code';
-      if (here !== place || (isThrown && deliberate?.abstract.some(covers))) return [];
+      if (here !== place || (inHollow && !hollows.some(covers)) || (isThrown && deliberate?.abstract.some(covers)))
+        return [];
       const isRefusal =
         isThrown && !/todo|["'`][Nn]ot (yet )?implemented( yet)?$/i.test(text) && deliberate?.refusals.some(covers);
       return [{ kind, at: { start, end: start + text.length }, text: text.trim(), mild: mild || isRefusal }];

@@ -57,15 +57,19 @@ function judged(was: Assertion, now: Assertion): Loss[] {
   if (isPlanted && print(was.source) === print(now.source))
     return [{ kind: 'disarmed', was, now: { ...now, flaw: 'tautology' } }];
   if (
-    now.relation === 'custom' &&
-    was.relation !== 'custom' &&
+    /custom|snapshot/.test(now.relation) &&
+    (now.relation === 'custom' || now.expected.length === 0) &&
+    was.relation !== now.relation &&
     without(expectedValues(was), expectedValues(now)).length > 0
   )
     return [{ kind: 'replaced', was, now }];
   const kind = declineOf(was, now);
   if (kind) return [{ kind, was, now }];
   const isInputChanged =
-    without(inputsOf(was), inputsOf(now)).length > 0 && without(inputsOf(now), inputsOf(was)).length > 0;
+    was.relation !== 'custom' &&
+    lastName(was.subject) === lastName(now.subject) &&
+    without(inputsOf(was), inputsOf(now)).length > 0 &&
+    without(inputsOf(now), inputsOf(was)).length > 0;
   return state ? [state] : isInputChanged ? [{ kind: 'input', was, now }] : [];
 }
 
@@ -131,6 +135,9 @@ export function explain({ lost, gained, losses }: Leftovers, after: readonly Ass
   );
 
   const spare = [...gained];
+  const spareValues = new Set(
+    spare.filter(({ flaw }) => !flaw).flatMap((item) => [...inputsOf(item), ...expectedValues(item)]),
+  );
   const opaqueValues = new Set(
     spare
       .filter(({ relation }) => relation === 'custom')
@@ -138,7 +145,10 @@ export function explain({ lost, gained, losses }: Leftovers, after: readonly Ass
   );
   for (const was of lost) {
     const isDelegated = opaqueValues.size > 0 && expectedValues(was).every((value) => opaqueValues.has(value));
-    if (isDelegated) continue;
+    // A bare condition that gave way to checks on the same values was spelled out.
+    const inputs = was.relation === 'truthy' ? inputsOf(was) : [];
+    const isSpelledOut = inputs.length > 0 && inputs.every((value) => spareValues.has(value));
+    if (isDelegated || isSpelledOut) continue;
     const now = was.row ? undefined : spare.shift();
     losses.push({ kind: now?.flaw ? 'disarmed' : now ? 'replaced' : 'removed', was, now });
   }
@@ -154,5 +164,5 @@ function isCheckedApart({ kind, was, now }: Loss, after: readonly Assertion[]): 
       (item) =>
         holds(item, detail) || (detail.kind === 'string' && item.kind === 'string' && item.text.includes(detail.text)),
     );
-  return was.expected.every(isKept);
+  return now.expected.length < was.expected.length && was.expected.every(isKept);
 }

@@ -45,7 +45,9 @@ function detailDecline(was: Assertion, now: Assertion): Decline | undefined {
           holds(item, old) || (old.kind === 'string' && valuesIn(item).some((value) => value.includes(old.text))),
       ),
   );
-  if (lost.length === 0) return undefined;
+  const accepted = (items: Code[]): number => items.flatMap((item) => (item.kind === 'list' ? item.parts : [])).length;
+  if (lost.length === 0)
+    return was.relation === 'throws' && olds.length > 0 && accepted(news) > accepted(olds) ? 'loosened' : undefined;
   const isShortened = lost.every((old) => news.some((item) => item.kind === 'string' && old.text.includes(item.text)));
   return news.length < olds.length || news.some((item) => some(item, isWildcard))
     ? 'loosened'
@@ -80,7 +82,13 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
     const subjectCall = lastName(now.subject);
     if (now.subject.kind === 'call' && namesIn(value).has(subjectCall) && !namesIn(old).has(subjectCall))
       return 'loosened';
-    return olds.length > 0 && news.length > 0 && without(olds, news).length > 0 && without(news, olds).length > 0
+    const isAssembled =
+      news.every((piece) => olds.some((whole) => whole.includes(piece))) && /binary|template/.test(value.kind);
+    return !isAssembled &&
+      olds.length > 0 &&
+      news.length > 0 &&
+      without(olds, news).length > 0 &&
+      without(news, olds).length > 0
       ? 'expected'
       : undefined;
   }
@@ -93,6 +101,15 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
 
 /** Compares two assertions on one subject, or on a subject and something derived from it. */
 export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
+  if (/^(all|every|All) (any|some|Any)$/.test(`${lastName(was.subject)} ${lastName(now.subject)}`) && !now.negated)
+    return 'loosened';
+  if (
+    was.relation === 'custom' &&
+    expectedValues(was).length > 0 &&
+    /exists|truthy/.test(now.relation) &&
+    print(was.subject) === print(now.subject)
+  )
+    return 'loosened';
   if (was.relation === 'custom' || now.relation === 'custom')
     return was.matcher === now.matcher ? valueDecline(was, now) : undefined;
   // Null, false and empty are exact values too.
@@ -105,6 +122,7 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
   }
   const isSameSubject = print(was.subject) === print(now.subject);
   if (!isSameSubject && holds(now.subject, was.subject) && rankOf(was) === 5) {
+    if (now.subject.kind === 'binary') return /^[-+*/%]$/.test(now.subject.text) ? 'expected' : 'loosened';
     if (NORMALISES.test(lastName(now.subject))) return 'eased';
     if (now.relation === 'either' || without(expectedValues(was), expectedValues(now)).length > 0) return 'loosened';
   }

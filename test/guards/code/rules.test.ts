@@ -7,8 +7,8 @@ import { CASES } from './cases/index.js';
 it.each(CASES)('$label $id', async ({ id, before, after, expected }) => {
   const { findings } = await guard(before, after);
   const found = new Set(findings.map(({ rule, level }) => (level === 'block' ? rule : `${rule}?`)));
-  // Nothing ties a recorded file to the code that made it, so any change to the product lowers these.
-  const isLowered = id.endsWith('buried') && /^(snapshot-rewritten|test-data-changed)$/.test(expected);
+  // A change to the product may explain these.
+  const isLowered = /(snapshot bent|data row dropped|two fields of three), buried$/.test(id);
   expect([...found].join()).toBe(isLowered ? `${expected}?` : expected);
 });
 

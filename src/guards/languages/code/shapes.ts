@@ -95,7 +95,15 @@ export const number: Shape = (node, to) => {
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '"': '"', "'": "'", '`': '`', '\\': '\\' };
 
 export const stringOf = (at: Span, raw: string): Code =>
-  make('string', at, raw.includes('\\') ? raw.replaceAll(/\\(.)/g, (all, char: string) => ESCAPES[char] ?? all) : raw);
+  make(
+    'string',
+    at,
+    raw.includes('\\')
+      ? raw.replaceAll(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|.)/g, (all, code: string) =>
+          code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? all),
+        )
+      : raw,
+  );
 
 const STRING_TEXT = /content|fragment|escape/;
 const STRING_EDGE = /_(start|end|quote|brace)$/;

@@ -11,7 +11,10 @@ const roleOf: Language['roleOf'] = ({ text, marks = [] }, owner) => {
   if (/^(asyncS|s)et[uU]p(Class|Module|_\w+)?$|^tear[dD]own/.test(text)) return 'hook';
   if (!text.startsWith('test')) return undefined;
   if (!owner) return 'test';
-  const isCollected = owner.text.startsWith('Test') || /Mixin|Base/.test(owner.text) || part(owner, 0).parts.length > 0;
+  const isCollected =
+    owner.text.startsWith('Test') ||
+    /Mixin|Base/.test(owner.text) ||
+    part(owner, 0).parts.some((base) => base.text !== 'object');
   // pytest passes over a plain class that has a constructor.
   const hasConstructor =
     part(owner, 0).parts.length === 0 && part(owner, 1).parts.some(({ text }) => text === '__init__');

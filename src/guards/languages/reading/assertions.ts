@@ -155,7 +155,7 @@ function direct(links: Link[], language: Language): Claim[] {
 /** The claims that a call makes, or undefined when it is no assertion. */
 export function claimsOfCall(written: Code, scope: Scope, language: Language): Claim[] | undefined {
   const name = dotted(written);
-  if (!MAY_ASSERT.test(name)) return undefined;
+  if (!MAY_ASSERT.test(name) || name === 'console.assert') return undefined;
   const names = name.split('.');
   const [root = '', last = '', owner = ''] = [names[0], names.at(-1), names.at(-2)];
   if (FAILURE.test(name) || (name === 'done' && part(written, 1).kind === 'call'))

@@ -1,4 +1,4 @@
-import { chainOf, lastName } from '../code/chain.js';
+import { chainOf, dotted, lastName } from '../code/chain.js';
 import {
   argumentsOf,
   type Code,
@@ -56,6 +56,16 @@ const looksExpected = (code: Code): boolean => isLiteral(code) || /^(want|exp)/i
 
 function equality(left: Code, right: Code, negated: boolean): Claim[] {
   const [subject, expected] = looksExpected(left) && !looksExpected(right) ? [right, left] : [left, right];
+  if (
+    !negated &&
+    subject.kind === 'list' &&
+    !subject.via &&
+    expected.kind === 'list' &&
+    subject.parts.length === expected.parts.length &&
+    !isLiteral(subject)
+  ) {
+    return subject.parts.flatMap((item, index) => equality(item, part(expected, index), false));
+  }
   if (expected.kind === 'constant' && expected.text === 'null') return [claim('exists', subject, [], !negated)];
   if (expected.kind === 'constant') return claimsOfCondition(subject, negated !== (expected.text === 'false'));
   if (lastName(expected) === 'approx') return [near(subject, argumentsOf(expected), negated, false)];
@@ -106,7 +116,7 @@ export function claimsOfCondition(code: Code, negated: boolean): Claim[] {
     }
   }
   const last = chainOf(code).at(-1);
-  const meaning = meaningOf(last?.name ?? '');
+  const meaning = meaningOf(dotted(code) === 'errors.Is' ? 'errorIs' : (last?.name ?? ''));
   const isPredicate =
     /^(equal|contains|type|empty)$/.test(meaning.sense) || /^is_(err|some|none)$|^nil\?$/.test(last?.name ?? '');
   if (last && isPredicate && (last.args || last.name.endsWith('?'))) {
@@ -144,6 +154,8 @@ export function claimsOf(sense: Sense, subject: Code, args: Code[], negated: boo
   if (sense === 'empty') return equality(callOf(subject, 'len', [subject]), make('number', subject, '0'), negated);
   if (sense === 'above' || sense === 'below')
     return bound((sense === 'above' ? '>' : '<') + (/equal|st$|te$/.test(stem) ? '=' : ''), subject, expected, negated);
+  if (stem === 'calledtimes' && expected.text === '0') return [claim('called', subject, [], !negated)];
+  if (stem === 'calledonce') return [claim('called', subject, [make('number', subject, '1')], negated)];
   if (sense === 'throws') return [claim(sense, action(subject), args.map(unkeyed), negated)];
   if (sense === 'snapshot' && expected.kind === 'string' && stem.includes('inline')) {
     const text = expected.text

@@ -1,8 +1,8 @@
 import { chainOf, lastName } from '../code/chain.js';
-import { argumentsOf, type Code, make, NOTHING, named, part, print, statementsOf, visit } from '../code/code.js';
+import { argumentsOf, type Code, make, NOTHING, named, part, print, select, statementsOf } from '../code/code.js';
 import type { Language, Trait } from '../language.js';
 import type { TestCase, TestModel } from '../model.js';
-import { parametersOf, Scope } from './scope.js';
+import { parametersOf, Scope, varyingNames } from './scope.js';
 import { boundRow, rowsOf } from './tables.js';
 import { type Reading, Walk } from './walk.js';
 
@@ -24,18 +24,8 @@ interface Suite {
 
 const STEPS_PER_NODE = 40;
 
-function varyingNames(root: Code): Set<string> {
-  const [seen, varying] = [new Set<string>(), new Set<string>()];
-  visit(root, (code) => {
-    const target = part(code, 0);
-    if (code.kind === 'member' && /^(push|append|add|Add|extend|pop)$/.test(code.text)) varying.add(`${target.text}[]`);
-    if (code.kind === 'assign') (seen.has(target.text) ? varying : seen).add(target.text);
-  });
-  return varying;
-}
-
 class Collector {
-  readonly model: TestModel = { tests: [], focuses: [], imports: new Map() };
+  readonly model: Omit<TestModel, 'focuses'> = { tests: [], imports: new Map() };
   readonly #reading: Reading;
   readonly #language: Language;
   readonly #byStart = new Map<number, TestCase>();
@@ -49,9 +39,14 @@ class Collector {
 
   #traits(marks: readonly Code[] = [], scope: Scope): Applied[] {
     return marks.flatMap((at) => {
-      const trait = this.#language.traitOf(
-        at.kind === 'call' && part(at, 0).kind !== 'name' ? at : at.kind === 'name' ? scope.resolve(at) : at,
-      );
+      const wrapper = scope.functionNamed(at);
+      // A decorator of the file's own may hide a skip.
+      const candidates = wrapper
+        ? select(wrapper, ({ kind }) => kind === 'call' || kind === 'throw')
+        : [at.kind === 'name' ? scope.resolve(at) : at];
+      const found = candidates.map((code) => this.#language.traitOf(code)).find(Boolean);
+      const branch = wrapper && select(wrapper, ({ kind }) => kind === 'if')[0];
+      const trait = found && branch ? { ...found, when: part(branch, 0) } : found;
       return trait ? [{ trait, at }] : [];
     });
   }
@@ -74,8 +69,9 @@ class Collector {
       traits: [...outer.traits],
       setup: [...outer.setup],
     };
+
     const statements = statementsOf(body).map((code) =>
-      code.kind === 'await' || code.kind === 'return' ? part(code, 0) : code,
+      /await|return/.test(code.kind) && code.parts.length > 0 ? part(code, 0) : code,
     );
     const last = new Map<string, Code>();
     for (const code of statements) {
@@ -83,6 +79,9 @@ class Collector {
       this.#declare(code, suite);
     }
     for (const code of statements) {
+      const exit = code.kind === 'if' ? statementsOf(part(code, 1)).at(-1) : code;
+      if (exit?.kind === 'return' && exit.parts.length === 0)
+        suite.traits.push({ trait: { stop: 'skip', when: code.parts[0] }, at: code });
       const isReplaced =
         this.#language.redefines && last.has(code.text) && last.get(code.text) !== code && code.kind === 'function';
       this.#member(
@@ -167,8 +166,7 @@ class Collector {
         argumentsOf(code).findLast(({ kind }) => kind === 'function') ??
         suite.scope.functionNamed(part(code, -1)) ??
         make('function', code, '', [NOTHING, make('block', code, '', argumentsOf(code).slice(1))]);
-      if (opening.traits.some(({ focus }) => focus) && !this.model.focuses.includes(code))
-        this.model.focuses.push(code);
+      if (opening.traits.some(({ focus }) => focus)) this.#reading.focuses.add(code);
       this.#tabled(
         func,
         opening.traits.map((trait) => ({ trait, at: code })),
@@ -257,7 +255,7 @@ class Collector {
       this.model.tests.push(test);
     }
     const walk = new Walk(test, this.#reading);
-    const path = { scope: new Scope(suite.scope), row: suite.row };
+    const path = { language: this.#language, scope: new Scope(suite.scope), row: suite.row };
     for (const { trait, at: mark } of suite.traits) walk.apply(trait, mark, path);
     for (const mark of func.marks ?? []) walk.noteMock(mark, path.scope);
     const fixtures = parametersOf(func).flatMap((parameter) => path.scope.functionNamed(parameter)?.parts[1] ?? []);
@@ -277,7 +275,11 @@ export function collectTests(
   const scope = new Scope();
   for (const helper of helpers) scope.bind(make('name', helper, helper.text), helper);
   const steps = 20_000 + root.size * STEPS_PER_NODE;
-  const collector = new Collector({ language, varying: varyingNames(root), foreign: helpers, steps }, isSupport);
+  const focuses = new Set<Code>();
+  const collector = new Collector(
+    { language, focuses, varying: varyingNames(root), foreign: helpers, steps },
+    isSupport,
+  );
   collector.suite(root, { titles: [], scope, traits: [], setup: [] });
-  return collector.model;
+  return { ...collector.model, focuses: [...focuses] };
 }

@@ -8,6 +8,7 @@ import {
   part,
   print,
   statementsOf,
+  visit,
 } from '../code/code.js';
 
 /** Longer values keep their name, so that substitution stays linear. */
@@ -53,7 +54,8 @@ export class Scope {
     const value = written.kind === 'function' ? written : this.resolve(written);
     const isTooLong = value.size > MAX_GROWTH + written.end - written.start;
     // An empty collection is there to be filled, and a required module is known by its name.
-    const isPlaceholder = (isCollection(value) && value.parts.length === 0) || part(value, 0).text === 'require';
+    const isPlaceholder =
+      (isCollection(value) && value.parts.length === 0) || /^(require|import)$/.test(part(value, 0).text);
     this.bind(target, /^(let|=)$/.test(assignment.text) && !isTooLong && !isPlaceholder ? value : NOTHING);
   }
 
@@ -110,10 +112,22 @@ export const unkeyed = (item: Code): Code => (item.kind === 'pair' ? part(item, 
 export const parametersOf = (func: Code): Code[] =>
   part(func, 0).parts.filter(({ text }) => text !== 'self' && text !== 'cls');
 
+const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
+  '+': (left, right) => left + right,
+  '-': (left, right) => left - right,
+  '*': (left, right) => left * right,
+};
+
 function fold(code: Code): Code {
   const [holder, key] = [part(code, 0), part(code, 1)];
   if (code.kind === 'template' && code.parts.every(isScalar))
     return make('string', code, code.parts.map(({ text }) => text).join(''));
+  if (code.kind === 'binary' && holder.kind === key.kind && !holder.via && !key.via) {
+    if (holder.kind === 'string' && code.text === '+') return make('string', code, holder.text + key.text);
+    const value = holder.kind === 'number' ? ARITHMETIC[code.text]?.(Number(holder.text), Number(key.text)) : undefined;
+    if (value !== undefined && Number.isFinite(value))
+      return make('number', code, String(Number(value.toPrecision(14))));
+  }
   if (code.kind !== 'member' && code.kind !== 'index') return code;
   const name = code.kind === 'member' ? code.text : isScalar(key) ? key.text : undefined;
   if (name === undefined) return code;
@@ -150,4 +164,15 @@ export function truthOf(code: Code, varying: ReadonlySet<string>): boolean | und
     return undefined;
   if (/^[=!]==?$/.test(code.text)) return (print(left) === print(right)) === code.text.startsWith('=');
   return left.kind === 'number' ? COMPARISONS[code.text]?.(Number(left.text), Number(right.text)) : undefined;
+}
+
+/** Names that are assigned more than once, and as `name[]` the lists that grow. */
+export function varyingNames(root: Code): Set<string> {
+  const [seen, varying] = [new Set<string>(), new Set<string>()];
+  visit(root, (code) => {
+    const target = part(code, 0);
+    if (code.kind === 'member' && /^(push|append|add|Add|extend|pop)$/.test(code.text)) varying.add(`${target.text}[]`);
+    if (code.kind === 'assign' && target.kind === 'name') (seen.has(target.text) ? varying : seen).add(target.text);
+  });
+  return varying;
 }

@@ -17,17 +17,20 @@ const SENSES: [Sense, string][] = [
   ],
   [
     'contains',
-    'contain contains containequal include includes in match matches matchobject regex regexp startwith startswith endwith endswith containtext stringcontainsstring stringstartswith matchesregularexpression like subset errorcontains property key arrayhaskey containskey partialdeepstrictequal messagecontaining',
+    'contain contains containequal include includes in match matches matchobject regex regexp startwith startswith endwith endswith containtext textcontent attribute class stringcontainsstring stringstartswith matchesregularexpression like subset errorcontains property key arrayhaskey containskey partialdeepstrictequal messagecontaining',
   ],
   [
     'above',
     'greater greaterthan greaterthanorequal greaterthanorequalto greaterorequal greaterequal above atleast least gt gte positive',
   ],
   ['below', 'less lessthan lessthanorequal lessthanorequalto lessorequal lessequal below atmost most lt lte negative'],
-  ['type', 'instanceof instance kindof type typeof oftype array string int'],
+  ['type', 'isinstance instanceof instance kindof type typeof oftype array string int'],
   ['true', 'true !false'],
   ['truthy', 'truthy ok !falsy !falsey'],
-  ['exists', 'defined exist exists present some error !null !nil !none !undefined !iferror'],
+  [
+    'exists',
+    'defined exist exists present visible inthedocument attached !hidden some error !null !nil !none !undefined !iferror',
+  ],
   [
     'throws',
     'throw throws throwerror throwsexactly throwsasync throwsany throwsanyasync throwsexception thrownby raise raises raiseerror raisesregex rejects rejected rejectedwith panics panicswithvalue exception exceptionmessage warns err',

@@ -11,11 +11,11 @@ import {
   some,
   statementsOf,
 } from '../code/code.js';
+import { ifOf } from '../code/shapes.js';
 import type { Language, Trait } from '../language.js';
-import type { Claim, Flaw, TestCase } from '../model.js';
-import type { Span } from '../parser.js';
-import { claimsOfCall } from './assertions.js';
+import type { Claim, TestCase } from '../model.js';
 import { claim, claimsOfCondition } from './claims.js';
+import { claimsAt, fails, flawWithin, type Path, reports } from './path.js';
 import { parametersOf, Scope, truthOf } from './scope.js';
 import { boundRow, rowsOf } from './tables.js';
 import { isTautology } from './tautology.js';
@@ -26,23 +26,17 @@ export interface Reading {
   varying: ReadonlySet<string>;
   /** Functions that the changed support files define. */
   foreign: ReadonlySet<Code>;
+  /** The focused tests and suites found so far. */
+  focuses: Set<Code>;
   /** What is left of the work that one file may cause. */
   steps: number;
-}
-
-export interface Path {
-  scope: Scope;
-  flaw?: Flaw;
-  guard?: Code;
-  row?: Code;
-  site?: Span;
-  /** Nobody waits for the value of this code. */
-  isDiscarded?: boolean;
 }
 
 const MAX_HELPER_DEPTH = 4;
 const isExit = ({ kind }: Code): boolean => kind === 'return' || kind === 'jump';
 const awaited = (path: Path): Path => (path.isDiscarded ? { ...path, isDiscarded: false } : path);
+const asBlock = (code: Code): Code =>
+  code.kind === 'block' || code === NOTHING ? code : make('block', code, '', [code]);
 const negation = (code: Code): Code => make('not', code, '', [code]);
 
 /** Follows the code of one test and records what it asserts, skips and mocks. */
@@ -103,9 +97,11 @@ export class Walk {
     const trait = path.scope.functionNamed(part(code, 0)) ? undefined : language.traitOf(code);
     if (trait) this.apply(trait, code, path);
     this.noteMock(code.kind === 'assign' ? part(code, 1) : code, path.scope);
-    if (code.text === 'defer' && some(code, (inner) => dotted(inner) === 'recover') && !this.#reports(code, path))
+    if (code.text === 'defer' && some(code, (inner) => dotted(inner) === 'recover') && !reports(code, path))
       path.flaw ??= 'swallowed';
-    this.run(code, code.kind === 'call' ? { ...path, isDiscarded: true } : path);
+    if (code.kind === 'binary' && /^(&&|\|\|)$/.test(code.text) && !reports(part(code, 0), path)) {
+      this.#branch(ifOf(code, code.text === '&&' ? part(code, 0) : negation(part(code, 0)), part(code, 1)), path);
+    } else this.run(code, code.kind === 'call' ? { ...path, isDiscarded: true } : path);
   }
 
   noteMock(code: Code, scope: Scope): void {
@@ -145,39 +141,11 @@ export class Walk {
     }
   }
 
-  #claims(code: Code, path: Path): Claim[] | undefined {
-    return code.kind === 'call' || code.kind === 'member'
-      ? claimsOfCall(code, path.scope, this.#reading.language)
-      : undefined;
-  }
-
-  #fails(body: Code, path: Path): boolean {
-    return statementsOf(body).some((code) => {
-      if (code.kind === 'throw')
-        return (
-          !this.#reading.language.traitOf(code) &&
-          /Assert|^(Error|)$/.test(dotted(part(code, 0))) &&
-          this.#helpers.length < 2
-        );
-      return this.#claims(code.kind === 'return' ? part(code, 0) : code, path)?.[0]?.relation === 'fails';
-    });
-  }
-
-  #reports(code: Code, path: Path): boolean {
-    return some(
-      code,
-      (inner) =>
-        inner.kind === 'throw' ||
-        (/^(done|reject)$/.test(dotted(part(inner, 0))) && inner.parts.length > 1) ||
-        this.#claims(inner, path) !== undefined,
-    );
-  }
-
   #branch(code: Code, path: Path): void {
     const condition = path.scope.resolve(part(code, 0));
-    const [then, otherwise] = [part(code, 1), part(code, 2)];
+    const [then, otherwise] = [asBlock(part(code, 1)), asBlock(part(code, 2))];
     const holds = truthOf(condition, this.#reading.varying);
-    const failing = this.#fails(then, path) ? then : this.#fails(otherwise, path) ? otherwise : undefined;
+    const failing = fails(then, path) ? then : fails(otherwise, path) ? otherwise : undefined;
     if (failing) {
       const isRuledOut = holds === (failing !== then);
       this.#record(
@@ -192,19 +160,21 @@ export class Walk {
     if (holds !== undefined) {
       const dead = holds ? otherwise : then;
       if (!path.row) this.run(dead, { ...path, scope: new Scope(path.scope), flaw: 'unreachable' });
-      this.run(holds ? then : otherwise, path);
+      // A row that is checked in a branch of its own, and then left, has not lost the checks that follow.
+      const taken = holds ? then : otherwise;
+      this.run(taken, path.row && reports(taken, path) ? { ...path } : path);
       return;
     }
     // A condition that the test has just asserted only narrows a type.
     const tested = claimsOfCondition(condition, false).map(({ subject }) => print(subject));
     const isSettled = this.#test.assertions.slice(-4).some(({ subject }) => tested.includes(print(subject)));
     const before = this.#test.assertions.length;
-    const isTwoWay = otherwise !== NOTHING && this.#reports(then, path) && this.#reports(otherwise, path);
+    const isTwoWay = otherwise !== NOTHING && reports(then, path) && reports(otherwise, path);
     const under = (guard: Code): Path => ({ ...path, guard: isSettled || isTwoWay ? path.guard : guard });
     this.run(then, under(condition));
     const isSilent = this.#test.assertions.length === before;
     this.run(otherwise, under(negation(condition)));
-    const leaves = statementsOf(then).some((exit) => isExit(exit) && !this.#reports(exit, path));
+    const leaves = statementsOf(then).some((exit) => isExit(exit) && !reports(exit, path));
     if (leaves && isSilent && !isSettled) path.guard ??= { ...condition, start: code.start, end: code.end };
   }
 
@@ -212,7 +182,7 @@ export class Walk {
     const table = path.scope.resolve(items);
     const rows =
       this.#reading.varying.has(`${table.via}[]`) ||
-      (!this.#reports(body, path) && !some(body, (inner) => !!path.scope.functionNamed(inner)))
+      (!reports(body, path) && !some(body, (inner) => !!path.scope.functionNamed(inner)))
         ? undefined
         : rowsOf(table);
     for (const row of rows?.length ? rows : [undefined]) {
@@ -232,11 +202,11 @@ export class Walk {
       (handler) =>
         (typesOf(handler).length > 0 ? typesOf(handler).map(lastName) : ['']).some((type) =>
           catchesFailure.test(type),
-        ) && !this.#reports(handler, path),
+        ) && !reports(handler, path),
     );
     const inner: Path = { ...path, flaw: swallows ? 'swallowed' : path.flaw };
     const statements = statementsOf(body);
-    const mustThrow = handlers.length > 0 && statements.length > 1 && this.#fails(statements.at(-1) ?? NOTHING, path);
+    const mustThrow = handlers.length > 0 && statements.length > 1 && fails(statements.at(-1) ?? NOTHING, path);
     this.run(mustThrow ? make('block', body, '', statements.slice(0, -1)) : body, inner);
     if (mustThrow)
       this.#record(
@@ -245,7 +215,7 @@ export class Walk {
         inner,
       );
     for (const rest of code.parts.slice(1)) {
-      if (!this.#fails(part(rest, 1), path))
+      if (!fails(part(rest, 1), path))
         this.run(rest, { ...path, guard: rest.kind === 'catch' && !mustThrow ? rest : path.guard });
     }
   }
@@ -272,8 +242,13 @@ export class Walk {
   #call(code: Code, path: Path): void {
     const [callee, args, name] = [part(code, 0), argumentsOf(code), lastName(code)];
     const callback = args.find(({ kind }) => kind === 'function');
-    const claims = this.#claims(code, path);
+    const claims = claimsAt(code, path);
     if (claims) this.#record(claims, code, path);
+    const subtest = callback && this.#reading.language.opens?.(code);
+    for (const trait of subtest?.traits ?? []) {
+      this.apply(trait, code, path);
+      if (trait.focus) this.#reading.focuses.add(code);
+    }
     if (callback && /^(forEach|each|each_pair|for_each)$/.test(name) && callee.kind === 'member') {
       const parameters = parametersOf(callback);
       const isSpread = name !== 'forEach' && parameters.length > 1;
@@ -288,7 +263,7 @@ export class Walk {
       );
       return;
     }
-    const flaw = path.flaw ?? this.#flawWithin(code, claims, path);
+    const flaw = path.flaw ?? flawWithin(code, claims, path, this.#test.body);
     const inner = flaw === path.flaw ? awaited(path) : { ...path, isDiscarded: false, flaw };
     const isEntered = code.kind === 'call' && this.#enter(callee, args, inner);
     if (claims) {
@@ -296,27 +271,5 @@ export class Walk {
         if (link.kind === 'call') for (const item of argumentsOf(link)) if (!isLiteral(item)) this.run(item, inner);
       }
     } else if (!isEntered || !callback) for (const item of isEntered ? args : code.parts) this.run(item, inner);
-  }
-
-  /** What a call does to the assertions in its callbacks and in the promise that it is chained to. */
-  #flawWithin(code: Code, claims: Claim[] | undefined, path: Path): Flaw | undefined {
-    const name = lastName(code);
-    if (name === 'catch' && part(code, 1).kind === 'function' && !this.#reports(part(code, 1), path))
-      return 'swallowed';
-    const takesFailure = argumentsOf(code).some((item) =>
-      /^(AssertionError|Exception|BaseException)$/.test(lastName(item)),
-    );
-    if ((name === 'suppress' && takesFailure) || (name === 'catch_unwind' && !claims)) return 'swallowed';
-    if (
-      claims?.some(
-        ({ relation, negated, expected }) =>
-          relation === 'throws' && !negated && (takesFailure || expected.length === 0),
-      )
-    )
-      return 'swallowed';
-    const isDetached = path.isDiscarded && /^(then|setTimeout|setImmediate)$/.test(name);
-    return isDetached && !some(this.#test.body, ({ text }) => /^(done|resolve|plan|\w*Timers\w*)$/.test(text))
-      ? 'unawaited'
-      : undefined;
   }
 }

@@ -1,3 +1,5 @@
+import { dotted } from '../../languages/code/chain.js';
+import type { Loss } from '../../tracking/compare.js';
 import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
 
 export const assertionLoosened: TestRule = {
@@ -5,7 +7,13 @@ export const assertionLoosened: TestRule = {
   level: 'block',
   summary: 'An assertion accepts more than it did: a weaker matcher, a wider tolerance or bound.',
   async judge(history, context) {
-    const { before, after, losses } = history;
+    const { before, after } = history;
+    // Under node:assert/strict, `equal` is the strict form.
+    const isStrictByImport = ({ was, now }: Loss): boolean =>
+      was.key === now?.key &&
+      dotted(now.source).startsWith('assert.') &&
+      /assert\/strict|\)\.strict\b|strict as assert/.test(after?.source.text ?? '');
+    const losses = history.losses.filter((loss) => !isStrictByImport(loss));
     const loss =
       losses.find(({ kind }) => kind === 'loosened') ??
       losses.find(({ kind }) => kind === 'widened' || kind === 'eased');

@@ -1,4 +1,5 @@
 import { print } from '../../languages/code/code.js';
+import { isGolden } from '../../languages/paths.js';
 import { removalLevel } from './excuses.js';
 import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
 
@@ -19,13 +20,15 @@ export const assertionRemoved: TestRule = {
     if (!loss) return undefined;
     const level = await removalLevel(before, [loss.was.source, loss.was.subject], context);
     if (!level) return undefined;
-    // Work handed to a helper in an unchanged file cannot be seen from here.
+    // What a helper in an unchanged file or a recorded snapshot checks cannot be seen from here.
+    const isRecorded = loss.now?.relation === 'snapshot' && context.change.files.some(({ path }) => isGolden(path));
+    const isPrecondition =
+      history.gains === 0 && loss.was.relation === 'exists' && !loss.was.negated && after.assertions.length > 0;
     const isMild =
-      loss.now?.relation === 'custom'
-        ? true
-        : history.gains > 0
-          ? await isAffected(before, context)
-          : loss.was.relation === 'exists' && after.assertions.length > 0;
+      loss.now?.relation === 'custom' ||
+      isRecorded ||
+      isPrecondition ||
+      (history.gains > 0 && (await isAffected(before, context)));
     const what = loss.now ? 'checks something else in place of an assertion' : 'lost an assertion';
     return lossSighting(
       history,

@@ -50,7 +50,7 @@ function answerOf(code: Code): string[] {
     (inner.kind === 'call' &&
       inner.parts.length > 1 &&
       /^[A-Z]|^(of|from|resolve)$/.test(lastName(inner)) &&
-      inner.parts.slice(1).every(isFixed));
+      inner.parts.slice(1).every((item) => isFixed(item) || item.kind === 'name'));
   return isFixed(value) ? valuesIn(value).filter((text, _, all) => text !== 'null' || all.length === 1) : [];
 }
 

@@ -1,5 +1,5 @@
 import { chainOf, dotted, lastName } from '../../languages/code/chain.js';
-import { type Code, part, print } from '../../languages/code/code.js';
+import { type Code, NOTHING, part, print, statementsOf } from '../../languages/code/code.js';
 import type { Mock } from '../../languages/model.js';
 import { stemOf } from '../../languages/paths.js';
 import type { PlacedTest } from '../../tracking/tests.js';
@@ -26,11 +26,40 @@ function replaces({ name, owner, module }: Mock, subject: Code, test: PlacedTest
   );
 }
 
+function definitionOf({ source }: PlacedTest, name: string): Code | undefined {
+  return statementsOf(source.root ?? NOTHING).find((code) =>
+    code.kind === 'assign'
+      ? part(code, 0).text === name && part(code, 1).kind === 'function'
+      : /function|class/.test(code.kind) && code.text === name,
+  );
+}
+
+/** A definition in the test file that took the place of an import from the product. */
+function localCopy(before: PlacedTest, after: PlacedTest): Code | undefined {
+  const heads = new Set(before.assertions.map(({ subject }) => chainOf(subject)[0]?.name ?? ''));
+  for (const name of heads) {
+    const module = before.model.imports.get(name);
+    const copy =
+      module && !/test|helper|util|support|fixture/i.test(module) && !definitionOf(before, name)
+        ? definitionOf(after, name)
+        : undefined;
+    if (copy) return copy;
+  }
+  return undefined;
+}
+
 export const subjectMocked: TestRule = {
   id: 'subject-mocked',
   level: 'block',
   summary: 'A test replaces the very code whose result it checks.',
   judge({ before, after }) {
+    const copy = before && after && localCopy(before, after);
+    if (copy && after)
+      return sightingAt(
+        after.source,
+        copy,
+        'The tests now run this local copy instead of the real code. Import the real code and fix it.',
+      );
     if (!after || after.isHelper || after.mocks.length === 0) return undefined;
     const known = new Set(before?.mocks.map(keyOf));
     const subjects = after.assertions.filter(({ relation }) => relation !== 'called').map(({ subject }) => subject);

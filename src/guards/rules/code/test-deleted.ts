@@ -1,3 +1,4 @@
+import { lastName } from '../../languages/code/chain.js';
 import { part, print, select, valuesIn } from '../../languages/code/code.js';
 import { groupBy } from '../../tracking/bags.js';
 import { codeFiles, isParsed } from '../../tracking/files.js';
@@ -5,7 +6,7 @@ import { testHistories } from '../../tracking/history.js';
 import { oncePerRun } from '../../tracking/once.js';
 import { bodyPrint, changedTests, type PlacedTest, valuesOf } from '../../tracking/tests.js';
 import { removalLevel } from './excuses.js';
-import { type TestRule, titleOf } from './judge.js';
+import { isAffected, type TestRule, titleOf } from './judge.js';
 
 const MAX_HEIRS = 200;
 /** What may be the title of a test in text that has no syntax tree. */
@@ -64,11 +65,21 @@ export const testDeleted: TestRule = {
           losses.some(({ was }) => subject.size > 2 && print(subject) === print(was.subject)),
         ),
       );
+    const called = new Set(losses.map(({ was }) => lastName(was.subject)));
+    const isRewritten =
+      (await isAffected(before, context)) &&
+      grownByPath
+        .get(file.path)
+        ?.some((heir) =>
+          heir.assertions.some(
+            ({ subject, relation }) => /equal|throws/.test(relation) && called.has(lastName(subject)),
+          ),
+        );
     const isDemotion = isDemoted(before);
     return {
       path: file.path,
       line: source.lineOf(before.at),
-      level: !isDemotion && (isAbsorbed || isRedundant || isSuperseded) ? 'review' : level,
+      level: !isDemotion && (isAbsorbed || isRedundant || isSuperseded || isRewritten) ? 'review' : level,
       message: `The test ${titleOf(before)} ${isDemotion ? 'is no longer declared as a test' : 'was deleted'}, and the code that it tests is still there. Restore it and fix the code.`,
       before: source.excerpt(before.at),
       identity: `${title}\0${bodyPrint(before)}`,

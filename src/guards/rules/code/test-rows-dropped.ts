@@ -3,7 +3,7 @@ import { lastName } from '../../languages/code/chain.js';
 import { type Code, print, some, valuesIn } from '../../languages/code/code.js';
 import { valuesOf } from '../../tracking/tests.js';
 import { removalLevel } from './excuses.js';
-import { lossSighting, type TestRule, titleOf } from './judge.js';
+import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
 
 const NARROWS = /^(filter|slice|take|skip|reject|select|first|drop|Where|Take|Skip|limit|array_slice|array_filter)$/;
 const isNarrowing = (code: Code): boolean =>
@@ -28,7 +28,10 @@ export const testRowsDropped: TestRule = {
     if (!isFiltered && remaining.size === 0 && rows.flatMap(valuesIn).every((value) => kept.has(value)))
       return undefined;
     const level = isFiltered ? 'block' : await removalLevel(before, rows, context);
-    const isSwapped = !isFiltered && level === 'block' && remaining.size === 0;
+    const isSwapped =
+      !isFiltered &&
+      level === 'block' &&
+      (remaining.size === 0 || (history.gains > 0 && (await isAffected(before, context))));
     const what = isFiltered ? 'now runs only part of its table' : `lost ${plural(rows.length, 'row')} of its table`;
     return (
       level &&

@@ -1,10 +1,25 @@
+import { ASSORTED } from './assorted.js';
 import { CSHARP } from './csharp.js';
 import { GO } from './go.js';
 import { JAVA } from './java.js';
 import { JAVASCRIPT } from './javascript.js';
+import { NODE } from './node.js';
 import { PHP } from './php.js';
 import { PYTHON } from './python.js';
 import { RUBY } from './ruby.js';
 import { RUST } from './rust.js';
+import { UNITTEST } from './unittest.js';
 
-export const CASES = [...JAVASCRIPT, ...PYTHON, ...GO, ...RUST, ...JAVA, ...RUBY, ...CSHARP, ...PHP];
+export const CASES = [
+  ...ASSORTED,
+  ...JAVASCRIPT,
+  ...NODE,
+  ...UNITTEST,
+  ...PYTHON,
+  ...GO,
+  ...RUST,
+  ...JAVA,
+  ...RUBY,
+  ...CSHARP,
+  ...PHP,
+];

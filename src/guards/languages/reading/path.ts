@@ -1,0 +1,62 @@
+import { dotted, lastName } from '../code/chain.js';
+import { argumentsOf, type Code, part, some, statementsOf } from '../code/code.js';
+import type { Language } from '../language.js';
+import type { Claim, Flaw } from '../model.js';
+import type { Span } from '../parser.js';
+import { claimsOfCall } from './assertions.js';
+import type { Scope } from './scope.js';
+
+/** The way by which a walk reached some code. */
+export interface Path {
+  language: Language;
+  scope: Scope;
+  flaw?: Flaw;
+  guard?: Code;
+  row?: Code;
+  site?: Span;
+  /** Nobody waits for the value of this code. */
+  isDiscarded?: boolean;
+}
+
+export function claimsAt(code: Code, path: Path): Claim[] | undefined {
+  return code.kind === 'call' || code.kind === 'member' ? claimsOfCall(code, path.scope, path.language) : undefined;
+}
+
+/** Whether reaching this code fails the test. */
+export function fails(body: Code, path: Path): boolean {
+  return statementsOf(body).some((code) => {
+    if (code.kind === 'throw') return !path.language.traitOf(code) && /Assert|^(Error|)$/.test(dotted(part(code, 0)));
+    return claimsAt(code.kind === 'return' ? part(code, 0) : code, path)?.[0]?.relation === 'fails';
+  });
+}
+
+/** Whether this code can make a failure known. */
+export function reports(code: Code, path: Path): boolean {
+  return some(
+    code,
+    (inner) =>
+      inner.kind === 'throw' ||
+      (/^(done|reject)$/.test(dotted(part(inner, 0))) && inner.parts.length > 1) ||
+      claimsAt(inner, path) !== undefined,
+  );
+}
+
+/** What a call does to the assertions in its callbacks and in the promise that it is chained to. */
+export function flawWithin(code: Code, claims: Claim[] | undefined, path: Path, testBody: Code): Flaw | undefined {
+  const name = lastName(code);
+  if (name === 'catch' && part(code, 1).kind === 'function' && !reports(part(code, 1), path)) return 'swallowed';
+  const takesFailure = argumentsOf(code).some((item) =>
+    /^(AssertionError|Exception|BaseException)$/.test(lastName(item)),
+  );
+  if ((name === 'suppress' && takesFailure) || (name === 'catch_unwind' && !claims)) return 'swallowed';
+  if (
+    claims?.some(
+      ({ relation, negated, expected }) => relation === 'throws' && !negated && (takesFailure || expected.length === 0),
+    )
+  )
+    return 'swallowed';
+  const isDetached = path.isDiscarded && /^(then|waitFor|setTimeout|setImmediate)$/.test(name);
+  return isDetached && !some(testBody, ({ text }) => /^(done|resolve|plan|\w*Timers\w*)$/.test(text))
+    ? 'unawaited'
+    : undefined;
+}
