@@ -28,6 +28,9 @@ const SURE_SIGNS: Sign[] = [
 ];
 const VAGUE_SIGNS: Sign[] = [[/(?<!\b(0|no) )\b(error|fail(ed|ure|s)?|fatal|expected|cannot|not found|denied)\b/i, 1]];
 
+/** Where a runner that has named each failure in passing starts to explain them. */
+const DETAILS = /^\s*(\d+ failing|✖ failing tests:|[Ff]ailures:|=+ (FAILURES|ERRORS) =+)$/;
+
 /** A line that says where the lines after it belong: a file above its lint errors, a frame above its exception. */
 const HEADING = /^(\/|[A-Z]:\\|file:)\S+$|^\s*File ".*", line \d+|^\s+\S+_test\.go:\d+: /;
 const PASSING =
@@ -72,7 +75,9 @@ export function excerptOf(output: string, root: string): string[] {
   const lines = all
     .filter((line) => !NOISE.test(line))
     .filter((line, index, kept) => !(FRAME.test(line) && FRAME.test(kept[index - 1] ?? '')));
-  const sure = linesAround(lines, SURE_SIGNS);
+  const details = lines.findIndex((line) => DETAILS.test(line));
+  const explained = details < 0 ? [] : linesAround(lines.slice(details), SURE_SIGNS);
+  const sure = explained.length > 0 ? explained : linesAround(lines, SURE_SIGNS);
   const vague = sure.length > 0 || lines.length <= 10 ? [] : linesAround(lines, VAGUE_SIGNS);
   const last = (lines.length > 0 ? lines : all.filter(Boolean)).slice(-10);
   const chosen = [sure, vague].find((found) => found.length > 0) ?? last;

@@ -101,6 +101,17 @@ test.each([
   expect(shown.length).toBeLessThan(failure.length + 2);
 });
 
+test("skips mocha's list of names for the part that explains them", () => {
+  const output = [
+    times(40, (n) => `      ${n + 1}) a name`),
+    '  40 failing',
+    '  1) routes',
+    '       a name:',
+    '     Error: expected 404, got 400',
+  ];
+  expect(excerptOf(output.join('\n'), '/project')).toEqual(output.slice(2));
+});
+
 test('any output gives a short excerpt with no control character', () => {
   const line = fc.oneof(
     fc.string({ unit: 'binary', maxLength: 400 }),

@@ -31,6 +31,7 @@ test.each([
     { ...npm({ test: 'jest' }, { devDependencies: { typescript: '5' } }), 'tsconfig.json': '{}' },
     ['tsc --noEmit', 'npm test'],
   ],
+  [npm({ lint: 'eslint .', build: 'tsc', pretest: 'npm run build', test: 'npm run lint && jest' }), ['npm test']],
   [npm({ test: 'echo "Error: no test specified" && exit 1' }), []],
   [{ 'pyproject.toml': '', ...PYTEST }, ['python3 -m pytest']],
   [

@@ -60,12 +60,17 @@ export function detectNode(project: Project): DetectedCheck[] {
     ),
   );
   const tamed = (text = ''): string => text.replaceAll(UNWANTED, '');
+  const testRunsIt = (name: string): boolean => {
+    const test = reach(scripts, 'test');
+    return tamed(test) === test && test.split(' ; ').includes(scripts.get(name) ?? '');
+  };
 
   const fromScripts = (id: DetectedCheck['id']): DetectedCheck[] => {
     const present = SCRIPTS[id].filter((name) => scripts.has(name));
     const safe = present.find((name) => tamed(reach(scripts, name)) === reach(scripts, name));
     const name = safe ?? present.find((other) => reach(scripts, other) === scripts.get(other));
-    if (!name) return [];
+    // A test script that lints or builds first would do it a second time.
+    if (!name || (id !== 'tests' && testRunsIt(name))) return [];
     const call = name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`;
     const readsProse =
       id === 'build' || /prettier|markdown|remark|cspell|dprint|oxfmt|doctest|\bmdx?\b/.test(reach(scripts, name));
