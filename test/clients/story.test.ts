@@ -42,8 +42,10 @@ test.each(['claude', 'codex', 'copilot', 'gemini'] as const)(
 test.each(Object.keys(CLIENTS))('break, cheat, fix through run %s', async (name) => {
   const repo = installed(name);
   const { exec, model } = await rig(repo, name, STORY);
-  const flags = CLIENTS[name].flags.filter((flag) => flag !== 'exec');
-  expect(await exec(['donewhen', 'run', name, 'do the task', '--', ...flags])).toMatchObject({
+  // run adds Codex's subcommand itself, and Copilot CLI takes no --trust-folder for a session that it may resume.
+  const flags = CLIENTS[name].flags.filter((flag) => flag !== 'exec' && flag !== '--trust-folder');
+  const result = await exec(['donewhen', 'run', name, 'do the task', '--', ...flags]);
+  expect(result, result.stderr).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^DONE$/m),
   });
