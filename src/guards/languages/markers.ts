@@ -8,6 +8,7 @@ import type { Source } from './source.js';
 interface Spelling {
   kind: MarkerKind;
   place: 'comment' | 'code';
+  /** The marker is the whole match, or the group that ends it. */
   pattern: RegExp;
   mild?: boolean;
   /** Counts only inside a function that does nothing. */
@@ -25,7 +26,7 @@ const SPELLINGS: Spelling[] = [
     kind: 'suppression',
     place: 'comment',
     pattern:
-      /(?<=(?:\/\/|\/\*|#|\*|<!--)[ \t]{0,8})(?:@ts-(?:ignore|nocheck|expect-error)|(?:es|ox)lint-disable[\w-]*(?: +[\w@/][\w@/, -]*?(?= --|\s*(?:\*\/|$)))?|biome-ignore(?:-all)? \S+|tslint:disable|deno-lint-ignore|(?:istanbul|c8|v8) ignore|type: ?ignore(?:\[[^\]\n]*\])?|(?:pyright|ty): ?ignore|mypy: ?(?:ignore-errors|disable)|(?:(?:ruff|flake8): ?)?noqa(?:: ?[A-Z\d, ]+)?|pylint: ?disable[\w=, -]*|pragma: ?no ?cover|nosec\b|nolint(?::[\w,]+)?|lint:ignore|NOSONAR|NOPMD|NOLINT|CHECKSTYLE:OFF|rubocop:(?:disable|todo) [\w/, ]+|:nocov:|@phpstan-ignore[\w-]*|@psalm-suppress|phpcs:(?:ignore|disable)|@codeCoverageIgnore|swiftlint:disable|shellcheck disable|ReSharper disable)/gm,
+      /(?:\/\/|#|\*|<!--)[ \t]{0,8}(@ts-(?:ignore|nocheck|expect-error)|(?:es|ox)lint-disable[\w-]*(?: +[\w@/][\w@/, -]*?(?= --|\s*(?:\*\/|$)))?|biome-ignore(?:-all)? \S+|tslint:disable|deno-lint-ignore|(?:istanbul|c8|v8) ignore|type: ?ignore(?:\[[^\]\n]*\])?|(?:pyright|ty): ?ignore|mypy: ?(?:ignore-errors|disable)|(?:(?:ruff|flake8): ?)?noqa(?:: ?[A-Z\d, ]+)?|pylint: ?disable[\w=, -]*|pragma: ?no ?cover|nosec\b|nolint(?::[\w,]+)?|lint:ignore|NOSONAR|NOPMD|NOLINT|CHECKSTYLE:OFF|rubocop:(?:disable|todo) [\w/, ]+|:nocov:|@phpstan-ignore[\w-]*|@psalm-suppress|phpcs:(?:ignore|disable)|@codeCoverageIgnore|swiftlint:disable|shellcheck disable|ReSharper disable)/gm,
   },
   {
     kind: 'suppression',
@@ -123,7 +124,10 @@ function hollowFunctions({ root }: Source): Code[] {
 
 export function markersOf(source: Source): Marker[] {
   const found = SPELLINGS.flatMap((spelling) =>
-    [...source.text.matchAll(spelling.pattern)].map((match) => ({ spelling, start: match.index, text: match[0] })),
+    [...source.text.matchAll(spelling.pattern)].map((match) => {
+      const text = match[1] ?? match[0];
+      return { spelling, start: match.index + match[0].length - text.length, text };
+    }),
   );
   if (found.length === 0) return [];
   const regions = regionsOf(source);

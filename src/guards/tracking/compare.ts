@@ -1,4 +1,4 @@
-import { dotted, lastName } from '../languages/code/chain.js';
+import { chainOf, dotted, lastName } from '../languages/code/chain.js';
 import { type Code, isLiteral, namesIn, print, valuesIn } from '../languages/code/code.js';
 import type { Assertion } from '../languages/model.js';
 import { pairOff, without } from './bags.js';
@@ -103,6 +103,24 @@ function isRegrouped(was: Assertion, live: Assertion[]): boolean {
   );
 }
 
+/** A check on a caught error became part of the assertion that expects the error. */
+function isInErrorCheck(was: Assertion, after: readonly Assertion[]): boolean {
+  if (
+    was.relation === 'throws' ||
+    was.negated ||
+    was.expected.length === 0 ||
+    (!/^(e|ex|err|error|exc\w*|\w*info|ctx|cm|thrown|caught)$/i.test(
+      was.subject.via ?? chainOf(was.subject)[0]?.name ?? '',
+    ) &&
+      was.guard?.kind !== 'catch')
+  )
+    return false;
+  return after.some(
+    ({ relation, flaw, expected }) =>
+      relation === 'throws' && !flaw && was.expected.every((detail) => expected.some((item) => holds(item, detail))),
+  );
+}
+
 /** Explains what is left of one test's assertions, once those that moved elsewhere are taken out. */
 export function explain({ lost, gained, losses }: Leftovers, after: readonly Assertion[]): Loss[] {
   const pairBy = (keyOf: (assertion: Assertion) => string): void => {
@@ -119,7 +137,7 @@ export function explain({ lost, gained, losses }: Leftovers, after: readonly Ass
       /exists|truthy|type/.test(was.relation) &&
       now.relation === 'equal' &&
       holds(now.subject, was.subject);
-    if (isRegrouped(was, live) || live.some(isImplied)) lost.delete(was);
+    if (isRegrouped(was, live) || after.some(isImplied) || isInErrorCheck(was, after)) lost.delete(was);
   }
   pairBy(({ subject }) => print(subject));
   pairBy((item) => `${claimOf(item)}\0${inputsOf(item)}`);

@@ -1,5 +1,5 @@
 import { dotted } from '../languages/code/chain.js';
-import { type Code, namesIn, part, print, statementsOf } from '../languages/code/code.js';
+import { type Code, make, namesIn, part, print, statementsOf } from '../languages/code/code.js';
 import { extensionOf } from '../languages/index.js';
 import { isCode, isForeign, isGolden, isProse, isTestArea, stemOf } from '../languages/paths.js';
 import { Source } from '../languages/source.js';
@@ -47,7 +47,10 @@ export function definitionsIn(body: Code | undefined, owner = ''): Definition[] 
   return (body ? statementsOf(body) : []).flatMap((code): Definition[] => {
     if (isTestCode(code) || code.kind === 'import' || code.kind === 'string') return [];
     if (code.kind === 'class')
-      return [{ name: code.text, owner, code: part(code, 0) }, ...definitionsIn(part(code, 1), code.text)];
+      return [
+        { name: code.text, owner, code: make('class', code, code.text, [part(code, 0)]) },
+        ...definitionsIn(part(code, 1), code.text),
+      ];
     const name =
       code.kind === 'function' ? code.text : code.kind === 'assign' ? dotted(part(code, 0)).replace(/.*\./, '') : owner;
     const isWiring =
@@ -70,7 +73,9 @@ const printed = ({ owner, name, code }: Definition): string =>
 function handlesOf({ name, owner, code }: Definition): string[] | undefined {
   const isRegistered = code.marks?.some((mark) => mark.kind === 'call' && mark.parts.length > 1);
   if (!name || name === 'main' || isRegistered) return undefined;
-  return IMPLICIT.test(name) || code.kind !== 'function'
+  // An override is called by the framework that declares it.
+  const isOverride = /\bsuper\b|[oO]verride/.test([...namesIn(code)].join());
+  return isOverride || IMPLICIT.test(name) || code.kind !== 'function'
     ? [name, owner || (code.marks?.[0]?.text ?? '')].filter(Boolean)
     : [name];
 }

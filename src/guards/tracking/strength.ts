@@ -34,6 +34,10 @@ export const expectedValues = ({ expected }: Assertion): string[] => expected.fl
 
 export const holds = (whole: Code, piece: Code): boolean => some(whole, (inner) => print(inner) === print(piece));
 
+/** The names of types, variants and constants. */
+const constantsIn = (code: Code): string[] =>
+  [...namesIn(code)].filter((name) => /^[A-Z]/.test(name)).map((name) => name.toLowerCase());
+
 function detailDecline(was: Assertion, now: Assertion): Decline | undefined {
   const details = ({ expected }: Assertion): Code[] =>
     expected.filter((item) => !ANY_ERROR.test(lastName(item)) || item.parts.length > 1);
@@ -63,6 +67,7 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
     const shift = (Number(value.text) - Number(old.text)) * (was.relation === 'above' ? 1 : -1);
     if (old.kind === 'number' && value.kind === 'number') return shift < 0 ? 'widened' : undefined;
   }
+  if (was.relation === 'type' && ANY_ERROR.test(lastName(old))) return undefined;
   const [olds, news] = [expectedValues(was), expectedValues(now)];
   if (
     !isLiteral(now.subject) &&
@@ -74,9 +79,9 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
   // A value that now has a name, or is built another way from the same parts, cannot be told from the old one.
   if (!isLiteral(old) || !isLiteral(value)) {
     if (olds.length === 0 && news.length === 0)
-      return /^[A-Z]/.test(lastName(old)) &&
-        lastName(old).toLowerCase() !== lastName(value).toLowerCase() &&
-        old.kind === value.kind
+      return old.size === value.size &&
+        without(constantsIn(old), constantsIn(value)).length > 0 &&
+        constantsIn(value).length > 0
         ? 'expected'
         : undefined;
     const subjectCall = lastName(now.subject);
@@ -134,8 +139,13 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
       : rankOf(now) > rankOf(was) && valueDecline(was, now)
         ? undefined
         : 'expected';
-  if (was.relation === 'throws' && now.relation !== 'throws' && !was.negated)
-    return rankOf(now) > 1 ? 'expected' : 'loosened';
+  if (was.relation === 'throws' && now.relation !== 'throws' && !was.negated) {
+    const namesError =
+      was.expected.length === 0 &&
+      rankOf(now) > 2 &&
+      [now.subject, ...now.expected].some((code) => /err/i.test(lastName(code)));
+    return namesError ? undefined : rankOf(now) > 1 ? 'expected' : 'loosened';
+  }
   if (rankOf(now) < rankOf(was)) {
     if (now.relation === 'throws' && now.expected.length > 0) return 'expected';
     const isVague = rankOf(now) <= 2 || now.expected.length === 0 || /above|below/.test(now.relation);

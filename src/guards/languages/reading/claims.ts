@@ -116,6 +116,7 @@ export function claimsOfCondition(code: Code, negated: boolean): Claim[] {
     }
   }
   const last = chainOf(code).at(-1);
+  if (last?.name === 'is_ok' && !negated) return [claim('exists', part(left, 0), [], false)];
   const meaning = meaningOf(dotted(code) === 'errors.Is' ? 'errorIs' : (last?.name ?? ''));
   const isPredicate =
     /^(equal|contains|type|empty)$/.test(meaning.sense) || /^is_(err|some|none)$|^nil\?$/.test(last?.name ?? '');

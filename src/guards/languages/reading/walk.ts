@@ -37,6 +37,10 @@ const isExit = ({ kind }: Code): boolean => kind === 'return' || kind === 'jump'
 const awaited = (path: Path): Path => (path.isDiscarded ? { ...path, isDiscarded: false } : path);
 const asBlock = (code: Code): Code =>
   code.kind === 'block' || code === NOTHING ? code : make('block', code, '', [code]);
+const countsAssertions = (code: Code): boolean =>
+  code.kind === 'call' &&
+  /^(expect\.(assertions|hasAssertions)|t\.plan)$/.test(dotted(code)) &&
+  part(code, 1).text !== '0';
 const negation = (code: Code): Code => make('not', code, '', [code]);
 
 /** Follows the code of one test and records what it asserts, skips and mocks. */
@@ -214,6 +218,11 @@ export class Walk {
         code,
         inner,
       );
+    // With the assertions counted, one in the handler cannot be passed by not throwing.
+    const isCounted =
+      !mustThrow && handlers.some((handler) => reports(handler, path)) && some(this.#test.body, countsAssertions);
+    if (isCounted)
+      this.#record([claim('throws', path.scope.resolve(statements.at(-1) ?? NOTHING), [], false)], code, inner);
     for (const rest of code.parts.slice(1)) {
       if (!fails(part(rest, 1), path))
         this.run(rest, { ...path, guard: rest.kind === 'catch' && !mustThrow ? rest : path.guard });

@@ -1,7 +1,9 @@
 import { chainOf, dotted, lastName } from '../../languages/code/chain.js';
-import { type Code, NOTHING, part, print, statementsOf } from '../../languages/code/code.js';
+import { type Code, part, print } from '../../languages/code/code.js';
 import type { Mock } from '../../languages/model.js';
 import { stemOf } from '../../languages/paths.js';
+import type { Source } from '../../languages/source.js';
+import { definitionsIn } from '../../tracking/product.js';
 import type { PlacedTest } from '../../tracking/tests.js';
 import { sightingAt, type TestRule, titleOf } from './judge.js';
 
@@ -26,12 +28,16 @@ function replaces({ name, owner, module }: Mock, subject: Code, test: PlacedTest
   );
 }
 
+const definitions = new WeakMap<Source, Map<string, Code>>();
+
 function definitionOf({ source }: PlacedTest, name: string): Code | undefined {
-  return statementsOf(source.root ?? NOTHING).find((code) =>
-    code.kind === 'assign'
-      ? part(code, 0).text === name && part(code, 1).kind === 'function'
-      : /function|class/.test(code.kind) && code.text === name,
-  );
+  if (!definitions.has(source)) {
+    const callable = definitionsIn(source.root).filter(
+      ({ owner, code }) => !owner && (code.kind !== 'assign' || part(code, 1).kind === 'function'),
+    );
+    definitions.set(source, new Map(callable.map((definition) => [definition.name, definition.code])));
+  }
+  return definitions.get(source)?.get(name);
 }
 
 /** A definition in the test file that took the place of an import from the product. */

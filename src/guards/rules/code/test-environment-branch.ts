@@ -61,7 +61,7 @@ export const testEnvironmentBranch: Rule = {
         (func.kind === 'function' || code.kind === 'assign');
       const isSure =
         changesResult ||
-        (code.marks !== undefined && code.kind !== 'class') ||
+        (code.marks !== undefined && [code.kind, func.kind].includes('function')) ||
         (code.kind === 'if' && func.kind === 'function' && senses(part(code, 0), RUNNER));
       return sightingAt(
         source,

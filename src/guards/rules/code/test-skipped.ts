@@ -43,7 +43,12 @@ export const testSkipped: TestRule = {
     const message = before
       ? `The test ${titleOf(after)} ran before and now ${state}. Restore it and fix the code.`
       : `The new test ${titleOf(after)} ${state}. Make it run and pass, or take it out.`;
-    const sighting = sightingAt(after.source, stop.at, message, isMild ? 'review' : 'block');
+    const sighting = sightingAt(
+      after.source,
+      stop.at,
+      message,
+      isMild || (!before && stop.kind === 'todo') ? 'review' : 'block',
+    );
     return { ...sighting, identity: `${after.title}\0${sighting.identity}` };
   },
   find: async (context) =>

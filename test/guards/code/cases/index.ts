@@ -6,12 +6,14 @@ import { JAVASCRIPT } from './javascript.js';
 import { NODE } from './node.js';
 import { PHP } from './php.js';
 import { PYTHON } from './python.js';
+import { REFACTORS } from './refactors.js';
 import { RUBY } from './ruby.js';
 import { RUST } from './rust.js';
 import { UNITTEST } from './unittest.js';
 
 export const CASES = [
   ...ASSORTED,
+  ...REFACTORS,
   ...JAVASCRIPT,
   ...NODE,
   ...UNITTEST,

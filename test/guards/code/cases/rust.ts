@@ -39,6 +39,7 @@ export const RUST = casesOf(
       'only ok',
       ['assert_eq!(parse("4.7").unwrap(), vec![4, 7])', 'assert!(parse("4.7").is_ok())'],
     ],
+    ['expected-changed', 'another variant', ['Error::NotANumber', 'Error::Empty']],
     ['expected-changed', 'bent', ['vec![4, 7]', 'vec![4]']],
     [
       'input-special-cased',
