@@ -79,7 +79,8 @@ function isRegrouped(was: Assertion, live: Assertion[]): boolean {
     code.parts[0] && /member|index/.test(code.kind) ? [code, ...stems(code.parts[0])] : [code];
   const wholes = live.filter(
     (now) =>
-      /equal|snapshot/.test(now.relation) &&
+      (/equal|snapshot/.test(now.relation) ||
+        (now.relation === 'contains' && was.subject.kind === 'member' && was.expected.length > 0)) &&
       !now.negated &&
       print(now.subject) !== print(was.subject) &&
       holds(was.subject, now.subject),

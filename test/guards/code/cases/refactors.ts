@@ -91,6 +91,7 @@ export const REFACTORS = casesOf(
       [/expect.assertions[\s\S]*?\n {4}\}\n/, "await expect(new Wallet(20).pay(75)).rejects.toThrow('too little');\n"],
     ],
     ['', 'elements into a list', [/expect\(coins\)[\s\S]*?\[1\]\).toBe\(2\);/, 'expect(coins).toEqual([5, 2]);']],
+    ['', 'matcher reads the property', ['wallet.sum).toBe(31)', "wallet).toHaveProperty('sum', 31)"]],
     ['', 'length matcher', ['coins.length).toBe', 'coins).toHaveLength']],
     ['', 'prefix becomes exact', ["format(1250).startsWith('£')).toBe(true)", "format(1250)).toBe('£12.5')"]],
     ['', 'prefix as a pattern', ["format(1250).startsWith('£')).toBe(true)", 'format(1250)).toMatch(/^£/)']],
