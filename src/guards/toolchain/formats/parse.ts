@@ -18,7 +18,7 @@ export async function parseJson(text: string): Promise<unknown> {
 }
 
 export async function parseYaml(text: string): Promise<unknown> {
-  const { parse } = await import('yaml');
+  const { parse } = await import('./yaml.js');
   return parse(text, { merge: true, uniqueKeys: false, logLevel: 'error', maxAliasCount: 10_000 });
 }
 
@@ -40,7 +40,7 @@ function elementData(element: XmlElement): unknown {
 
 /** The content of the root element. */
 export async function parseXml(text: string): Promise<unknown> {
-  const { root } = (await import('@rgrove/parse-xml')).parseXml(text.trimStart(), { ignoreUndefinedEntities: true });
+  const { root } = (await import('./xml.js')).parseXml(text.trimStart(), { ignoreUndefinedEntities: true });
   return root && elementData(root);
 }
 

@@ -1,0 +1,2 @@
+// See yaml.ts.
+export { parseXml } from '@rgrove/parse-xml';
