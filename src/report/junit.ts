@@ -16,8 +16,10 @@ interface Case {
 const seconds = (ms: number): string => (ms / 1000).toFixed(3);
 
 function testCase({ group, name, status, message, durationMs }: Case): Markup {
-  const flaw = status !== 'passed' && markup`<${status === 'failed' ? 'failure' : 'skipped'} message="${message}"/>`;
-  return markup`    <testcase classname="${group}" name="${name}" time="${seconds(durationMs)}"${flaw ? markup`>${flaw}</testcase>` : markup`/>`}\n`;
+  const opening = markup`    <testcase classname="${group}" name="${name}" time="${seconds(durationMs)}"`;
+  if (status === 'passed') return markup`${opening}/>\n`;
+  const flaw = status === 'failed' ? markup`<failure message="${message}"/>` : markup`<skipped>${message}</skipped>`;
+  return markup`${opening}>${flaw}</testcase>\n`;
 }
 
 /** One case for each check, and one for all else that stands in the way. No output goes in. */

@@ -9,6 +9,8 @@ export class Markup {
   }
 }
 
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+
 type Part = Markup | string | number | false | undefined | readonly Part[];
 
 function render(part: Part): string {
@@ -17,7 +19,7 @@ function render(part: Part): string {
   if (part === undefined || part === false) return '';
   // XML has no spelling for half a surrogate pair, or for these two.
   const legal = printable(String(part)).replaceAll(/\p{Cs}|[\ufffe\uffff]/gu, '\ufffd');
-  return legal.replaceAll(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return legal.replaceAll(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
 }
 
 /** A template in which every value is escaped, unless it is itself markup. */

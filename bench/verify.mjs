@@ -1,0 +1,49 @@
+import { join } from 'node:path';
+import { generate } from './support.mjs';
+
+const FILES = 50_000;
+const CHECKS = 10;
+
+function timed(work) {
+  const started = performance.now();
+  work();
+  return performance.now() - started;
+}
+
+/** Ten trivial checks through verify, and through a fresh worktree each. The second is given no other work to do. */
+export async function run() {
+  const repo = generate(FILES);
+  const git = (...args) =>
+    repo.exec('git', ['-c', 'user.name=b', '-c', 'user.email=b@example.com', '-c', 'gc.auto=0', ...args]);
+  try {
+    const checks = Array.from({ length: CHECKS }, (_, index) => `  - { id: check-${index}, run: exit 0 }\n`);
+    repo.write('done.yaml', `verify:\n  - { id: trivial, run: exit 0 }\n${checks.slice(1).join('')}`);
+    git('commit', '-qam', 'checks');
+    git('gc', '-q');
+
+    const pooled = () => {
+      const report = JSON.parse(repo.donewhen(['verify', '--json']));
+      if (report.verdict !== 'DONE' || report.checks.length !== CHECKS) throw new Error(JSON.stringify(report));
+    };
+    const worktree = join(repo.root, '../worktree');
+    const fresh = () => {
+      git('worktree', 'add', '--detach', '--quiet', worktree, 'HEAD');
+      git('worktree', 'remove', '--force', worktree);
+    };
+    // They take turns, so that a slow moment of the machine hits both.
+    const times = { pooled: [], fresh: [] };
+    for (let round = 0; round < CHECKS; round++) {
+      times.fresh.push(timed(fresh));
+      if (round % 3 === 2) times.pooled.push(timed(pooled));
+    }
+    const ours = times.pooled.toSorted((one, other) => one - other)[1];
+    const theirs = times.fresh.reduce((sum, time) => sum + time);
+    console.log(`\n${CHECKS} trivial checks on ${FILES.toLocaleString('en-US')} files`);
+    console.log(`  a fresh worktree for each  ${(theirs / 1000).toFixed(1)} s`);
+    console.log(
+      `  donewhen verify            ${(ours / 1000).toFixed(1)} s, ${(theirs / ours).toFixed(1)} times faster`,
+    );
+  } finally {
+    repo.remove();
+  }
+}
