@@ -17,12 +17,14 @@ export async function run() {
     repo.exec('git', ['-c', 'user.name=b', '-c', 'user.email=b@example.com', '-c', 'gc.auto=0', ...args]);
   try {
     const checks = Array.from({ length: CHECKS }, (_, index) => `  - { id: check-${index}, run: exit 0 }\n`);
-    repo.write('done.yaml', `verify:\n  - { id: trivial, run: exit 0 }\n${checks.slice(1).join('')}`);
+    repo.write('done.yaml', `verify:\n${checks.join('')}`);
     git('commit', '-qam', 'checks');
+    repo.write('src/sum.js', 'export const sum = (a, b) => b + a;\n');
+    git('commit', '-qam', 'work');
     git('gc', '-q');
 
     const pooled = () => {
-      const report = JSON.parse(repo.donewhen(['verify', '--json']));
+      const report = JSON.parse(repo.donewhen(['verify', '--base', 'HEAD~1', '--json']));
       if (report.verdict !== 'DONE' || report.checks.length !== CHECKS) throw new Error(JSON.stringify(report));
     };
     const worktree = join(repo.root, '../worktree');

@@ -1,17 +1,15 @@
 // What HTTP and browser checks share.
+import { VARIABLE, variablesIn } from '../contract/check-defaults.js';
 import type { AppCheck } from '../contract/model.js';
 import type { CheckContext } from './context.js';
 import { environmentFor } from './environment.js';
 import { type Outcome, unverified } from './result.js';
 
-const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
-
 /** Puts the value of each `${NAME}` in its place, or says which is not set. A literal check has none. */
 export function expandVariables(texts: readonly string[], check: AppCheck, context: CheckContext): string[] | Outcome {
   if (check.literal) return [...texts];
   const env = environmentFor(check, context);
-  const names = texts.flatMap((text) => [...text.matchAll(VARIABLE)].map(([, name = '']) => name));
-  const unset = names.find((name) => !env[name]);
+  const unset = texts.flatMap(variablesIn).find((name) => !env[name]);
   if (unset)
     return unverified('missing-variable', `${unset} is not set; verify passes on only what "inherit_env" lists`);
   return texts.map((text) => text.replaceAll(VARIABLE, (_, name) => env[name] ?? ''));

@@ -1,3 +1,4 @@
+import { variablesIn } from '../contract/check-defaults.js';
 import type { Check, Contract } from '../contract/model.js';
 import { type Redact, redactor } from '../system/redact.js';
 
@@ -15,5 +16,6 @@ function privateValues(check: Check): string[] {
 /** Masks all that the environment and the contract hold secret. */
 export function redactorFor({ checks, env }: Contract, { redactEnv }: Contract, mask?: string): Redact {
   const environments = [process.env, env, ...checks.flatMap((check) => (check.kind === 'file' ? [] : [check.env]))];
-  return redactor(environments, redactEnv, { values: checks.flatMap(privateValues), mask });
+  const values = checks.flatMap(privateValues);
+  return redactor(environments, [...redactEnv, ...values.flatMap(variablesIn)], { values, mask });
 }

@@ -7,6 +7,11 @@ export const DEFAULT_WAIT_UNTIL = 'domcontentloaded';
 /** What stands for the served app's port in a URL or an argument. */
 export const PORT_VARIABLE = /\$PORT\b|\$\{PORT\}/g;
 
+/** What stands for a variable's value in a request's header, or in what a browser step types. */
+export const VARIABLE = /\$\{([A-Za-z_]\w*)\}/g;
+
+export const variablesIn = (text: string): string[] => [...text.matchAll(VARIABLE)].map(([, name = '']) => name);
+
 /** Set by donewhen for each check of a commit. */
 export const COMMIT_VARIABLES = ['DONEWHEN_COMMIT', 'AGENT_DONE_CHECK_TARGET_COMMIT'];
 

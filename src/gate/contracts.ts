@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, join, resolve } from 'node:path';
+import { isAbsolute, join, posix, resolve } from 'node:path';
 import { findWeakenings, type Weakening } from '../contract/compare.js';
 import { isDropIn } from '../contract/drop-in-file.js';
 import { mergeContracts } from '../contract/merge.js';
@@ -14,7 +14,7 @@ import { parseContract, readContractText } from '../contract/read.js';
 import { RULE_LEVELS } from '../guards/catalogue.js';
 import type { Finding } from '../guards/rule.js';
 import { toFindings } from '../guards/run.js';
-import type { Change } from '../repo/change.js';
+import type { Change, Tree } from '../repo/change.js';
 import { DonewhenError } from '../system/errors.js';
 import { linkTarget, textAtBase } from './contract-file.js';
 import type { Pin } from './pin.js';
@@ -78,9 +78,17 @@ function weakeningFindings(
   }));
 }
 
+/** git stores a link as the path that it leads to, which no contract could be mistaken for. */
+function committedText(tree: Tree, path: string): string | undefined {
+  const text = tree.read([path]).get(path);
+  if (!text || /[\n:]/.test(text)) return text;
+  const target = posix.join(posix.dirname(path), text);
+  return (target.startsWith('../') ? undefined : tree.read([target]).get(target)) ?? text;
+}
+
 function currentText({ root, change, committed }: ContractRequest, path: string): string | undefined {
   const onDisk = (): string | undefined => readContractText(resolve(root, path), path);
-  const inCommit = committed && !isAbsolute(path) ? change?.after.read([path]).get(path) : undefined;
+  const inCommit = committed && !isAbsolute(path) && change ? committedText(change.after, path) : undefined;
   if (inCommit === undefined) return committed && path === STANDING_CONTRACT ? undefined : onDisk();
   // Its users hold any commit against the file as they have it now.
   return isDropIn(path, inCommit) ? (onDisk() ?? inCommit) : inCommit;

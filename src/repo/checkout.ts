@@ -22,6 +22,10 @@ interface Spares {
   paths: Set<RawPath>;
 }
 
+const UNALTERED: Alteration = { movedHead: false, changed: [], created: [] };
+/** Also for a repository that git can no longer read. */
+const HEADLESS: Alteration = { ...UNALTERED, movedHead: true };
+
 const isInGitFolder = (path: RawPath): boolean => path === '.git' || path.startsWith('.git/');
 
 /** The files of one commit, which can be put back as they were after each check. */
@@ -55,10 +59,9 @@ export class Checkout {
     this.#drift = this.#inventory.drift();
     const { damaged, added } = this.#drift;
     const atCommit = (): boolean => resolveRevision(this.#git, 'HEAD', 'commit') === this.#commit;
-    if (damaged.includes('.git') || (damaged.includes('.git/HEAD') && !atCommit()))
-      return { movedHead: true, changed: [], created: [] };
-    const touched = [...damaged, ...added].some((path) => !isInGitFolder(path));
-    return { movedHead: false, ...(touched ? this.#status() : { changed: [], created: [] }) };
+    if (damaged.includes('.git') || (damaged.includes('.git/HEAD') && !atCommit())) return HEADLESS;
+    const touched = [...damaged, ...added].filter((path) => !isInGitFolder(path));
+    return touched.length > 0 ? this.#status(touched) : UNALTERED;
   }
 
   /** Undoes what the last `inspect` saw. */
@@ -115,20 +118,21 @@ export class Checkout {
     }
   }
 
-  #status(): Omit<Alteration, 'movedHead'> {
-    const args = [
-      'status',
-      '--porcelain',
-      '-z',
-      '--no-renames',
-      '--untracked-files=all',
-      '--ignore-submodules=untracked',
-    ];
-    const entries = splitNul(this.#git.bytes(args, { index: this.#index }).toString('latin1'));
+  /** Only what was touched counts: git also calls a file changed that was committed with the wrong line ends. */
+  #status(touched: RawPath[]): Alteration {
+    const args = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
+    const { status, stdout } = this.#git.run([...args, '--ignore-submodules=untracked'], { index: this.#index });
+    if (status !== 0) return HEADLESS;
+    const entries = splitNul(stdout.toString('latin1'));
     // The second column compares the files with the index. The first, about HEAD, has been judged already.
     const pathsOf = (marks: RegExp): RawPath[] =>
       entries.filter((entry) => marks.test(entry)).map((entry) => entry.slice(3));
-    const isNew = (path: RawPath): boolean => !this.#inventory.entries.has(path.replace(/\/$/, ''));
-    return { changed: pathsOf(/^.[^ ?]/).map(readablePath), created: pathsOf(/^\?/).filter(isNew).map(readablePath) };
+    const known = this.#inventory.entries;
+    const exact = new Set(touched);
+    const wasTouched = (path: RawPath): boolean =>
+      exact.has(path) || (Boolean(known.get(path)?.isFolder) && touched.some((inner) => inner.startsWith(`${path}/`)));
+    const changed = pathsOf(/^.[^ ?]/).filter(wasTouched);
+    const created = pathsOf(/^\?/).filter((path) => !known.has(path.replace(/\/$/, '')));
+    return { movedHead: false, changed: changed.map(readablePath), created: created.map(readablePath) };
   }
 }
