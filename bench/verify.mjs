@@ -1,4 +1,6 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { generate } from './support.mjs';
 
 const FILES = 50_000;
@@ -27,24 +29,33 @@ export async function run() {
       const report = JSON.parse(repo.donewhen(['verify', '--base', 'HEAD~1', '--json']));
       if (report.verdict !== 'DONE' || report.checks.length !== CHECKS) throw new Error(JSON.stringify(report));
     };
+    const temporary = repo.exec(process.execPath, ['-p', 'os.tmpdir()']).trim();
+    const checkouts = () => readdirSync(temporary).filter((name) => name.startsWith('donewhen-verify-'));
     const worktree = join(repo.root, '../worktree');
     const fresh = () => {
       git('worktree', 'add', '--detach', '--quiet', worktree, 'HEAD');
       git('worktree', 'remove', '--force', worktree);
     };
     // They take turns, so that a slow moment of the machine hits both.
-    const times = { pooled: [], fresh: [] };
+    const times = { pooled: [], removed: [], fresh: [] };
     for (let round = 0; round < CHECKS; round++) {
       times.fresh.push(timed(fresh));
-      if (round % 3 === 2) times.pooled.push(timed(pooled));
+      if (round % 3 !== 2) continue;
+      const [started, before] = [performance.now(), checkouts()];
+      times.pooled.push(timed(pooled));
+      // verify removes a large checkout in the background, which must not slow the next round.
+      while (checkouts().some((name) => !before.includes(name))) await sleep(50);
+      times.removed.push(performance.now() - started);
     }
-    const ours = times.pooled.toSorted((one, other) => one - other)[1];
     const theirs = times.fresh.reduce((sum, time) => sum + time);
+    const ours = (three) => {
+      const median = three.toSorted((one, other) => one - other)[1];
+      return `${(median / 1000).toFixed(1)} s, ${(theirs / median).toFixed(1)} times faster`;
+    };
     console.log(`\n${CHECKS} trivial checks on ${FILES.toLocaleString('en-US')} files`);
-    console.log(`  a fresh worktree for each  ${(theirs / 1000).toFixed(1)} s`);
-    console.log(
-      `  donewhen verify            ${(ours / 1000).toFixed(1)} s, ${(theirs / ours).toFixed(1)} times faster`,
-    );
+    console.log(`  a fresh worktree for each        ${(theirs / 1000).toFixed(1)} s`);
+    console.log(`  donewhen verify, until it exits  ${ours(times.pooled)}`);
+    console.log(`  until its checkout is removed    ${ours(times.removed)}`);
   } finally {
     repo.remove();
   }

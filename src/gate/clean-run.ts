@@ -1,12 +1,11 @@
-import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CheckContext } from '../checks/context.js';
 import { type CheckResult, unverified } from '../checks/result.js';
 import { resultOf, runCheck } from '../checks/run-check.js';
 import { mostAtOnce, runChecks } from '../checks/scheduler.js';
 import type { Check, Command, CommandCheck, Contract } from '../contract/model.js';
-import { type Alteration, Checkout } from '../repo/checkout.js';
-import { withCheckoutFolder } from '../repo/checkout-folder.js';
+import type { Alteration, Checkout } from '../repo/checkout.js';
+import { withCheckouts } from '../repo/checkout-folder.js';
 import type { Git } from '../repo/git.js';
 import { pathMatcher } from '../system/globs.js';
 import { listSome } from '../system/text.js';
@@ -68,12 +67,10 @@ export function runInCleanCheckouts(
   run: CleanRun,
   context: CheckContext,
 ): Promise<{ results: CheckResult[]; setup?: CheckResult }> {
-  return withCheckoutFolder(async (folder) => {
+  return withCheckouts(git, run.commit, async (create) => {
     const users = run.checks.filter(needsFiles);
     if (users.length === 0) return { results: await runChecks(run.checks, context) };
-    const create = (index: number): Checkout =>
-      new Checkout(git, run.commit, join(folder, String(index)), basename(git.repository.root));
-    const first = create(0);
+    const first = create();
     const idle = [first];
     let setup: CheckResult | undefined;
 
@@ -91,7 +88,7 @@ export function runInCleanCheckouts(
     // All are made now: making one blocks this process, and a running check's clock would go on meanwhile.
     const wanted = setup && setup.status !== 'passed' ? 1 : checkoutsNeeded(users);
     while (idle.length < wanted && !context.signal?.aborted) {
-      const checkout = create(idle.length);
+      const checkout = create();
       if (setup) checkout.imitate(first);
       idle.unshift(checkout);
     }

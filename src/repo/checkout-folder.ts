@@ -1,11 +1,17 @@
+import { spawn } from 'node:child_process';
 import { mkdtempSync, readdirSync, realpathSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { shortId } from '../system/hash.js';
 import { endOrphansOf } from '../system/process.js';
 import { isAlive } from '../system/process-tree.js';
+import { Checkout } from './checkout.js';
 import { statOf } from './disk.js';
 import { removeAll } from './file-copy.js';
+import type { Git } from './git.js';
+
+/** Removing a large tree can take longer than all the checks, and the verdict does not depend on it. */
+const MOST_FILES_TO_WAIT_FOR = 5000;
 
 /** Containers may share a temporary folder, and a process id means something in one of them only. */
 const prefix = (): string => `donewhen-verify-${shortId(hostname())}-`;
@@ -27,17 +33,35 @@ function clearAbandoned(parent: string): void {
   }
 }
 
+function discardInBackground(folder: string): void {
+  const script = 'fs.rmSync(process.argv[1], { recursive: true, force: true, maxRetries: 3 })';
+  const options = { cwd: dirname(folder), detached: true, stdio: 'ignore', windowsHide: true } as const;
+  spawn(process.execPath, ['-e', script, folder], options)
+    .on('error', () => {})
+    .unref();
+}
+
 /**
- * Gives `work` a folder for checkouts, and first clears those of runs that were killed. It lies outside the
+ * Lets `work` make checkouts of a commit, and first clears those of runs that were killed. They lie outside the
  * repository, where no tool that searches upwards can find the user's `node_modules` or settings.
  */
-export async function withCheckoutFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+export async function withCheckouts<T>(
+  git: Git,
+  commit: string,
+  work: (create: () => Checkout) => Promise<T>,
+): Promise<T> {
   const parent = realpathSync.native(tmpdir());
   clearAbandoned(parent);
   const folder = mkdtempSync(join(parent, `${prefix()}${process.pid}-`));
+  const made: Checkout[] = [];
   try {
-    return await work(folder);
+    return await work(() => {
+      const checkout = new Checkout(git, commit, join(folder, String(made.length)), basename(git.repository.root));
+      made.push(checkout);
+      return checkout;
+    });
   } finally {
-    discard(folder);
+    if (made.reduce((sum, { size }) => sum + size, 0) > MOST_FILES_TO_WAIT_FOR) discardInBackground(folder);
+    else discard(folder);
   }
 }

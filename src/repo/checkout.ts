@@ -1,4 +1,5 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Store } from '../state/store.js';
 import { borrowRepository } from './borrow.js';
@@ -47,11 +48,18 @@ export class Checkout {
     const gitDir = join(this.root, '.git');
     this.#git = new Git({ root: this.root, gitDir, commonDir: gitDir }, new Store(folder));
     borrowRepository(source, commit, gitDir);
-    this.#git.bytes(['read-tree', '--reset', '-u', commit], { index: this.#index, config: ['checkout.workers=0'] });
+    this.#git.bytes(['read-tree', '--reset', '-u', commit], {
+      index: this.#index,
+      config: [`checkout.workers=${Math.ceil(availableParallelism() / 2)}`],
+    });
     copyFileSync(this.#index, join(gitDir, 'index'));
     this.#inventory = new Inventory(this.root);
     this.#spares = { folder: join(folder, 'spares'), paths: new Set() };
     this.#keep([...this.#inventory.entries.keys()].filter(isInGitFolder));
+  }
+
+  get size(): number {
+    return this.#inventory.entries.size;
   }
 
   /** Says what has been done to the checkout, and notes it for `restore`. */

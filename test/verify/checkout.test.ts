@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { contract, Folder, project } from '../support/project.js';
+import { contract, Folder, project, scratchFolder } from '../support/project.js';
 import { byId, withChecks } from './support.js';
 
 const FILES = { 'src/a.txt': 'a\n', 'src/deep/b.txt': 'b\n', 'é.txt': 'c\n', '.gitignore': 'ignored*\nnode_modules\n' };
@@ -182,6 +182,13 @@ describe('cleaning up', () => {
     const started = vi.waitFor(() => /\d+/.exec(repo.read(`${repo.home}/pid`))[0], { timeout: 60_000 });
     return { repo, env, running, started };
   }
+
+  test('a large checkout is removed after the verdict', async () => {
+    const repo = withChecks([{ id: 'it', run: 'true' }], {}, { setup: 'seq 5001 | xargs touch' });
+    const env = { TMPDIR: scratchFolder() };
+    expect(repo.json('verify', { env }).code).toBe(0);
+    await vi.waitFor(() => expect(readdirSync(env.TMPDIR)).toEqual([]), { timeout: 60_000 });
+  });
 
   test('Ctrl-C leaves no checkout', async () => {
     const { env, running, started } = sleeper();
