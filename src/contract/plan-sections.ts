@@ -4,6 +4,8 @@ export interface PlanLine {
   line: number;
   /** The innermost heading above it that a plan gives a meaning. */
   section?: Section;
+  /** How many headings come before it. */
+  heading: number;
   /** Starts a list item or a paragraph, and does not continue one. */
   starts: boolean;
   /** Which fenced code block it is in, counted from 1. */
@@ -42,10 +44,11 @@ export function readPlanLines(markdown: string): { title?: string; lines: PlanLi
   let open: { section?: Section; depth: number } = { depth: 0 };
   let fenceMark: string | undefined;
   let fences = 0;
+  let headings = 0;
   let afterBreak = true;
   for (const [index, raw] of uncommented.split('\n').entries()) {
     const text = raw.trim();
-    const place = { line: index + 1, section: open.section };
+    const place = { line: index + 1, section: open.section, heading: headings };
     const [, marks = '', heading] = /^(#{1,6})\s*(\S.*)$/.exec(text) ?? [];
     if (fenceMark && text.startsWith(fenceMark)) fenceMark = undefined;
     else if (fenceMark) lines.push({ ...place, text: raw, starts: false, fence: fences });
@@ -54,6 +57,7 @@ export function readPlanLines(markdown: string): { title?: string; lines: PlanLi
       fences++;
     } else if (heading) {
       const section = sectionOf(heading);
+      headings++;
       if (section || marks.length <= open.depth) open = { section, depth: marks.length };
       if (!section && marks === '#') title ??= heading.replace(/^plan\s*:\s*/i, '');
     } else if (text) {

@@ -1,44 +1,28 @@
 import { DonewhenError } from '../system/errors.js';
-import { readExpectation } from './expectation.js';
-import {
-  type CommandCheck,
-  type CommandExpectation,
-  type Contract,
-  DEFAULT_TIMEOUT_MS,
-  emptyContract,
-} from './model.js';
+import { describeCommand } from './describe.js';
+import { type CommandCheck, type Contract, DEFAULT_TIMEOUT_MS, emptyContract } from './model.js';
+import { expectationIn, finishCommands } from './plan-finish-line.js';
 import { type PlanLine, readPlanLines, type Section } from './plan-sections.js';
 
-const FIELD = /^(finish[\s-]*line|expected(?:\s+result)?|written\s+before\s+(?:the\s+)?code|new)\s*:\s*(.*)$/i;
+const FIELD =
+  /^(finish[\s-]*lines?(?:\s+command)?|expected(?:\s+(?:result|output))?|written\s+before\s+(?:the\s+)?code|new)(?:\s*#?\d+)?(?:\s*\([^)]*\))?\s*:\s*(.*)$/i;
 
-/** The parts of an "Expected:" sentence that a program can check. The whole sentence stays as the criterion. */
-function expectationIn(prose: string, complain: (message: string) => void): CommandExpectation {
-  const quoted = '(?:["“][^"”]+["”]|`[^`]+`)';
-  const sentences = [
-    /\bexits?(?:\s+with)?(?:\s+(?:code|status))?\s+\d+/i.exec(prose)?.[0].replace(/\D+/, 'exit '),
-    /\b[1-9]\d*\s+(?:tests?\s+)?pass(?:ed|ing)?\b/i.exec(prose)?.[0].replace(/\s.*/, ' passed'),
-    ...(prose.match(new RegExp(`\\bstd(?:out|err)\\s+(?:contains|equals|matches)\\s+${quoted}`, 'gi')) ?? []),
-    ...(prose.match(new RegExp(`(?<!\\b(?:never|not?)\\s)\\bprints\\s+${quoted}`, 'gi')) ?? []).map((said) =>
-      said.replace(/\w+/, 'stdout contains'),
-    ),
-  ];
-  return readExpectation(
-    sentences.filter((sentence) => sentence !== undefined),
-    complain,
-  );
+/** A labelled line, with the lines under it up to the next label or heading. */
+interface Field extends PlanLine {
+  /** The label's first letter. */
+  key: string;
+  value: string;
+  below: PlanLine[];
 }
 
-/** The command after "Finish line:": in backticks, or in the code block below. */
-function commandOf(value: string, following: PlanLine[]): string {
-  const fence = value === '' ? following[0]?.fence : undefined;
-  if (!fence) return /(`+)(.+?)\1(?!`)/.exec(value || (following[0]?.text.match(/^`.*/)?.[0] ?? ''))?.[2]?.trim() ?? '';
-  const script = following.filter((line) => line.fence === fence).map((line) => line.text.trim().replace(/^\$ /, ''));
-  // Each line of a block must succeed, not only the last.
-  return script
-    .filter((line) => line && !line.startsWith('#'))
-    .join('\n')
-    .replaceAll('\\\n', ' ')
-    .replaceAll(/(?<![&|])\n/g, ' && ');
+function fieldsIn(lines: PlanLine[]): Field[] {
+  const fields: Field[] = [];
+  for (const line of lines) {
+    const [, label, value = ''] = (!line.fence && FIELD.exec(line.text)) || [];
+    if (label) fields.push({ ...line, key: label.charAt(0).toLowerCase(), value, below: [] });
+    else if (fields.at(-1)?.heading === line.heading) fields.at(-1)?.below.push(line);
+  }
+  return fields;
 }
 
 function pathsIn(step: string): string[] {
@@ -78,34 +62,43 @@ export function readPlan(markdown: string, file: string): Contract {
     throw new DonewhenError([{ file, line, message }]);
   };
   const goal = items(lines, 'goal').join(' ') || title;
-  let check: CommandCheck | undefined;
+  /** The checks of the latest finish line, which the fields after it describe. */
+  let latest: { checks: CommandCheck[]; heading?: number } = { checks: [] };
 
-  for (const [index, { text, line, section, fence }] of lines.entries()) {
-    const [, name = '', value = ''] = (!fence && FIELD.exec(text)) || [];
-    const field = name.charAt(0).toLowerCase();
-    const criterion = contract.criteria.at(-1);
-    if (field === 'f') {
-      const run = commandOf(value, lines.slice(index + 1, index + 200));
-      if (!run) fail(line, 'the finish line has no command. Put it in backticks: Finish line: `npm test`');
-      const id = check ? `finish-line-${contract.checks.length + 1}` : 'finish-line';
-      const defaults = { timeoutMs: DEFAULT_TIMEOUT_MS, parallel: false, ignores: [], outputs: [], failsBefore: false };
-      check = { ...defaults, id, kind: 'command', run, env: {}, expect: { exit: [0], output: [] }, line };
-      contract.checks.push(check);
-      contract.criteria.push({ id, observe: `${run} exits 0`, checks: [id], line });
-    } else if (field === 'n' && section === 'dependencies') {
-      const listed = value ? [value] : items(lines.slice(index + 1), 'dependencies');
-      contract.dependencies.planned = listed.flatMap(additionsIn);
-    } else if (
-      field === 'e' &&
-      check &&
-      criterion &&
-      lines.find((other) => other.line === check?.line)?.section === section
-    ) {
-      check.expect = expectationIn(value, (message) => fail(line, message));
-      criterion.observe = value;
-    } else if (field === 'w' && check) check.failsBefore = /^\W*(yes|true)\b/i.test(value);
+  for (const { key, value, below, line, section, heading } of fieldsIn(lines)) {
+    if (key === 'f') {
+      const checks = finishCommands(value, below).map((run, index): CommandCheck => {
+        const number = contract.checks.length + index + 1;
+        const defaults = {
+          timeoutMs: DEFAULT_TIMEOUT_MS,
+          parallel: false,
+          ignores: [],
+          outputs: [],
+          failsBefore: false,
+        };
+        const id = number > 1 ? `finish-line-${number}` : 'finish-line';
+        return { ...defaults, id, kind: 'command', run, env: {}, expect: { exit: [0], output: [] }, line };
+      });
+      const [first] = checks;
+      if (!first) return fail(line, 'the finish line has no command. Put it in backticks: Finish line: `npm test`');
+      const observe = `${checks.map(({ run }) => describeCommand(run)).join(' and ')} exits 0`;
+      contract.checks.push(...checks);
+      contract.criteria.push({ id: first.id, observe, checks: checks.map(({ id }) => id), line });
+      latest = { checks, heading };
+    } else if (key === 'n' && section === 'dependencies') {
+      contract.dependencies.planned = (value ? [value] : items(below, section)).flatMap(additionsIn);
+    } else if (key === 'w') {
+      for (const check of latest.checks) check.failsBefore = /^\W*(yes|true)\b/i.test(value);
+    } else if (key === 'e' && heading === latest.heading) {
+      const prose = [value, ...below.filter((next) => !next.fence && (!value || !next.starts)).map(({ text }) => text)]
+        .join('\n')
+        .trim();
+      // After several commands, it is about the last.
+      Object.assign(latest.checks.at(-1) ?? {}, { expect: expectationIn(prose, (message) => fail(line, message)) });
+      Object.assign(contract.criteria.at(-1) ?? {}, prose && { observe: prose });
+    }
   }
-  if (!check) {
+  if (contract.checks.length === 0) {
     const line = lines.find(({ section }) => section === 'done')?.line ?? 1;
     fail(line, 'the plan has no finish line. Under "## Done when", add: Finish line: `the command that proves it`');
   }

@@ -17,24 +17,27 @@ const REACTION_MS = 5000;
 /** File times are coarser than the clock. */
 const CLOCK_SLACK_MS = 50;
 
-export function isAtWork(git: Git, { id, idleAt, updatedAt, succeeded }: Session): boolean {
-  return (
-    idleAt === undefined && !succeeded && Date.now() - Math.max(updatedAt, lastActiveAt(git.store, id)) < PRESENCE_MS
-  );
+export function isPresent(git: Git, { id, updatedAt, succeeded, ended }: Session): boolean {
+  return !succeeded && !ended && Date.now() - Math.max(updatedAt, lastActiveAt(git.store, id)) < PRESENCE_MS;
 }
+
+export const isAtWork = (git: Git, session: Session): boolean =>
+  session.idleAt === undefined && isPresent(git, session);
 
 const pathsOf = (activity: Activity[]): Set<string> => new Set(activity.flatMap(({ paths }) => paths ?? []));
 const changedAt = (git: Git, path: RawPath): number | undefined => statOf(diskPath(git.repository.root, path))?.ctimeMs;
 
 /** The times during which commands ran. */
-function commandSpans(activity: Activity[], turnBeganAt: number): [from: number, to: number][] {
+function commandSpans(activity: Activity[], { turn, answered }: Session): [from: number, to: number][] {
   const open: number[] = [];
   const spans: [number, number][] = [];
   for (const { at, ended } of activity.filter(({ paths }) => !paths)) {
-    if (ended) spans.push([open.pop() ?? spans.at(-1)?.[1] ?? turnBeganAt, at]);
+    if (ended) spans.push([open.pop() ?? spans.at(-1)?.[1] ?? turn.at, at]);
     else open.push(at);
   }
-  return [...spans, ...open.map((at): [number, number] => [at, at + LONGEST_COMMAND_MS])];
+  // A command that was denied reports no end, but it is over by the next stop.
+  const endOf = (at: number): number => (answered && answered.at > at ? answered.at : at + LONGEST_COMMAND_MS);
+  return [...spans, ...open.map((at): [number, number] => [at, endOf(at)])];
 }
 
 /** When a file was last changed or, by the folder that held it, deleted. */
@@ -47,11 +50,9 @@ export function treeAtInterrupt(git: Git, session: Session, tree: string): strin
   const { at, tree: start } = session.turn;
   const logged = readActivity(git.store, session.id, at);
   const activity = logged ?? [];
-  const spans = commandSpans(activity, at);
+  const spans = commandSpans(activity, session);
   const signs = [session.updatedAt, ...activity.map((call) => call.at), ...spans.map(([, to]) => to)];
-  const quietFrom =
-    signs.reduce((one, other) => Math.max(one, other)) +
-    (logged && session.background.length === 0 ? REACTION_MS : LONGEST_TURN_MS);
+  const quietFrom = signs.reduce((one, other) => Math.max(one, other)) + (logged ? REACTION_MS : LONGEST_TURN_MS);
   if (Date.now() < quietFrom) return tree;
   const own = pathsOf(activity);
   // A folder's time moves with any file in it, so it cannot clear an agent that ran a command of a deletion.
@@ -87,7 +88,7 @@ export function companyOf(git: Git, session: Session, tree: string): Company | u
 
   const edited = pathsOf(activity);
   const theirs = pathsOf(others.flatMap(({ calls }) => calls));
-  const spans = commandSpans(activity, at);
+  const spans = commandSpans(activity, session);
   const isOwn = (path: RawPath): boolean => {
     if (edited.has(readablePath(path)) || theirs.has(readablePath(path))) return edited.has(readablePath(path));
     const time = changedAt(git, path);

@@ -1,4 +1,5 @@
-import { arrivals, type Position, recordKnownCommits } from '../repo/arrivals.js';
+import { arrivals, type Position } from '../repo/arrivals.js';
+import { recordKnownCommits } from '../repo/authorship.js';
 import type { Git } from '../repo/git.js';
 import type { Snapshot } from '../repo/snapshot.js';
 import { transplant } from '../repo/transplant.js';

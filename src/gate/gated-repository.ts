@@ -3,10 +3,11 @@ import { dirname, join } from 'node:path';
 import { STANDING_CONTRACT } from '../contract/model.js';
 import { findRepository, type Repository } from '../repo/repository.js';
 import { Store } from '../state/store.js';
+import { readPin } from './pin.js';
 import { recordOf } from './session.js';
 
 export function hasContract({ root, gitDir }: Repository): boolean {
-  return existsSync(join(root, STANDING_CONTRACT)) || new Store(gitDir).has('task');
+  return existsSync(join(root, STANDING_CONTRACT)) || readPin(new Store(gitDir)) !== undefined;
 }
 
 /**

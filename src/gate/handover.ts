@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { recordKnownCommits } from '../repo/arrivals.js';
+import { recordKnownCommits } from '../repo/authorship.js';
 import type { Git } from '../repo/git.js';
 import type { Snapshot } from '../repo/snapshot.js';
 import { transplant } from '../repo/transplant.js';
 import { decodeText } from '../system/text.js';
 import { isAtWork, treeAtInterrupt } from './attribution.js';
 import { moveBaseline, othersCommits } from './baseline.js';
-import { type Pin, readPin, removePin, writePin } from './pin.js';
+import { type Pin, readPin, readStoredPin, writePin } from './pin.js';
 import { hasLooseEnds, readSessions, type Session } from './session.js';
 
 function moveSession(session: Session, snapshot: Snapshot, move: (tree: string) => string): Session {
@@ -21,7 +21,9 @@ export function absorbCommits(git: Git, session: Session, snapshot: Snapshot): S
   const move = othersCommits(git, session.baseline, snapshot);
   // Once the agent has work of its own in the tree, that work must hold on top of what arrived.
   const settled = session.settled === session.baseline.tree ? move(session.settled) : session.settled;
-  return { ...moveSession(session, snapshot, move), settled };
+  const moved = moveSession(session, snapshot, move);
+  const outdated = moved.baseline.tree !== session.baseline.tree && Boolean(session.last?.blocking.length);
+  return { ...moved, settled, stale: session.stale || outdated };
 }
 
 /** Takes out of the agent's account whatever differs between the tree as it left it and the snapshot. */
@@ -53,19 +55,20 @@ function taskText(git: Git, pin: Pin): string | undefined {
   return existsSync(file) ? decodeText(readFileSync(file)) : undefined;
 }
 
-/** Brings the pin up to date with what the person did, their edits to the task included. Deleting the file ends it. */
+/** Brings the pin up to date with what the person did, their edits to the task included. */
 export function refreshPin(git: Git, snapshot: Snapshot, next: 'agent' | 'person'): Pin | undefined {
-  const pin = readPin(git.store);
+  const pin = readStoredPin(git.store);
   if (!pin?.idle) return pin;
   const { tree, intact } = pin.idle;
   const text = intact ? taskText(git, pin) : pin.text;
-  if (text === undefined) {
-    removePin(git.store);
+  if (text === undefined || (pin.suspended && text !== pin.text)) {
+    if (!pin.suspended) writePin(git.store, { ...pin, suspended: true });
     return undefined;
   }
   const refreshed: Pin = {
     ...pin,
     text,
+    suspended: undefined,
     evaluated: pin.evaluated && text === pin.text,
     baseline: moveBaseline(pin.baseline, snapshot, (onto) => transplant(git, onto, tree, snapshot.tree)),
     idle: next === 'person' ? { tree: snapshot.tree, intact } : undefined,

@@ -9,10 +9,18 @@ export interface Pin {
   text: string;
   baseline: Baseline;
   evaluated: boolean;
+  /** The person has taken the file away, by a stash for instance. The task applies again when it is back. */
+  suspended?: boolean;
   /** Set while no agent is at work: the tree as it was left, and whether the file then still read as pinned. */
   idle?: { tree: string; intact: boolean };
 }
 
-export const readPin = (store: Store): Pin | undefined => store.read<Pin>('task');
+export const readStoredPin = (store: Store): Pin | undefined => store.read<Pin>('task');
+
+export function readPin(store: Store): Pin | undefined {
+  const pin = readStoredPin(store);
+  return pin?.suspended ? undefined : pin;
+}
+
 export const writePin = (store: Store, pin: Pin): void => store.write('task', pin);
 export const removePin = (store: Store): void => store.remove('task');

@@ -1,23 +1,30 @@
+import { STANDING_CONTRACT } from '../contract/model.js';
+import { openTree } from '../repo/diff.js';
 import type { Git } from '../repo/git.js';
 import { pruneStore } from '../repo/prune.js';
 import { resolveRevision } from '../repo/revisions.js';
 import { type Snapshot, takeSnapshot } from '../repo/snapshot.js';
+import { birthOf, siblingsOf } from '../repo/worktrees.js';
+import { Store } from '../state/store.js';
 import { readActivity } from './activity.js';
 import { isAtWork } from './attribution.js';
 import { inferredBase, namedBase } from './base.js';
 import { type Baseline, baselineAt, moveBaseline, othersCommits } from './baseline.js';
+import { hasContract } from './gated-repository.js';
 import { absorbPersonsEdits, refreshPin } from './handover.js';
-import { readPin } from './pin.js';
+import { readPin, readStoredPin } from './pin.js';
 import {
   freshRequest,
   hasLooseEnds,
   lastReport,
+  readSession,
   readSessions,
   recordOf,
   removeSession,
   type Session,
   writeSession,
 } from './session.js';
+import { unsettledTrees } from './unsettled.js';
 
 type Identity = Pick<Session, 'id' | 'harness'>;
 
@@ -49,6 +56,7 @@ function succeed(git: Git, identity: Identity, predecessor: Session, snapshot: S
     ...absorbPersonsEdits(git, predecessor, snapshot),
     ...identity,
     succeeded: undefined,
+    ended: undefined,
     answered: undefined,
     stale: predecessor.stale || (predecessor.last !== undefined && !report),
     reason: 'start of an earlier session that left work open',
@@ -61,11 +69,39 @@ function worksAlongside(git: Git, other: Session): boolean {
   return isAtWork(git, other) && (readActivity(git.store, other.id, other.turn.at)?.length ?? 0) > 0;
 }
 
+/** Checks that the latest session left failing on this very tree are still recalled to the person. */
+function withOpenVerdict(git: Git, session: Session, sessions: Session[]): Session {
+  const [latest] = sessions.filter(({ last }) => last).sort((one, other) => other.updatedAt - one.updatedAt);
+  const report =
+    latest?.last?.verdict === 'NOT_DONE' && latest.last.blocking.length === 0
+      ? lastReport(git.store, latest)
+      : undefined;
+  if (report?.snapshot !== session.settled) return session;
+  git.store.write(recordOf('reports', session.id), report);
+  return { ...session, last: latest?.last, shown: latest?.shown ?? [] };
+}
+
+/** In a worktree that was made during the session, all since its first commit is the agent's. */
+function sessionInNewWorktree(git: Git, identity: Identity): Session | undefined {
+  const birth = birthOf(git.repository);
+  const homes = birth
+    ? siblingsOf(git.repository).flatMap(({ gitDir }) => readSession(new Store(gitDir), identity.id) ?? [])
+    : [];
+  const tree =
+    birth && homes.some(({ turn }) => turn.at < birth.at) ? resolveRevision(git, birth.commit, 'tree') : undefined;
+  if (!tree) return undefined;
+  const baseline = {
+    ...baselineAt(git, { tree, head: resolveRevision(git, 'HEAD', 'commit') }),
+    origin: birth?.commit,
+  };
+  return newSession(identity, baseline, 'start of the worktree', tree);
+}
+
 function tidy(git: Git, sessions: Session[]): void {
   const byAge = sessions.toSorted((one, other) => other.updatedAt - one.updatedAt);
   for (const { id } of byAge.slice(KEPT_SESSIONS)) removeSession(git.store, id);
   pruneStore(git, () => {
-    const pin = readPin(git.store);
+    const pin = readStoredPin(git.store);
     const trees = sessions.flatMap(({ baseline, turnStart, settled, idleAt, turn }) => [
       baseline.tree,
       baseline.known,
@@ -74,12 +110,16 @@ function tidy(git: Git, sessions: Session[]): void {
       idleAt,
       turn.tree,
     ]);
-    return [...trees, pin?.baseline.tree, pin?.baseline.known, pin?.idle?.tree].filter((tree) => tree !== undefined);
+    return [...trees, ...unsettledTrees(git.store), pin?.baseline.tree, pin?.baseline.known, pin?.idle?.tree].filter(
+      (tree) => tree !== undefined,
+    );
   });
 }
 
 /** A session that begins now, before the agent has touched anything. */
 export function beginSession(git: Git, identity: Identity, continues = false): Session {
+  const entered = sessionInNewWorktree(git, identity);
+  if (entered) return entered;
   const sessions = readSessions(git.store);
   tidy(git, sessions);
   const [predecessor] = sessions
@@ -90,10 +130,8 @@ export function beginSession(git: Git, identity: Identity, continues = false): S
   const pin = refreshPin(git, snapshot, 'person');
   const here = baselineAt(git, snapshot);
   const idleAt = snapshot.tree;
-  const from = (baseline: Baseline, reason: string): Session => ({
-    ...newSession(identity, baseline, reason, idleAt),
-    idleAt,
-  });
+  const from = (baseline: Baseline, reason: string): Session =>
+    withOpenVerdict(git, { ...newSession(identity, baseline, reason, idleAt), idleAt }, sessions);
 
   if (named) return from({ ...here, tree: named.tree, origin: named.commit }, named.reason);
   if (predecessor) return succeed(git, identity, predecessor, snapshot, continues);
@@ -101,8 +139,15 @@ export function beginSession(git: Git, identity: Identity, continues = false): S
   return from(moveBaseline(pin.baseline, snapshot, othersCommits(git, pin.baseline, snapshot)), 'start of the task');
 }
 
-/** A session first seen at a stop: the hooks were installed, or the worktree entered, after the work began. */
-export function lateSession(git: Git, identity: Identity): Session {
+/**
+ * A session first seen at a stop: the hooks were installed, or the worktree entered, after the work began.
+ * Undefined where there is no contract, and the base has none that was deleted.
+ */
+export function lateSession(git: Git, identity: Identity): Session | undefined {
+  const baseHasContract = (): boolean => openTree(git, inferredBase(git).tree).read([STANDING_CONTRACT]).size > 0;
+  if (!hasContract(git.repository) && !baseHasContract()) return undefined;
+  const entered = sessionInNewWorktree(git, identity);
+  if (entered) return entered;
   const pin = readPin(git.store);
   const named = namedBase(git, undefined);
   if (pin && !named) return newSession(identity, pin.baseline, 'start of the task', pin.baseline.tree);

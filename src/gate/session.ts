@@ -36,7 +36,7 @@ export interface Session {
   turn: { at: number; tree: string };
   /** The start of the latest prompt, for a client that reports it again and again. */
   prompt?: string;
-  /** Ids of the tasks that ran in the background at the latest stop. */
+  /** The tasks that ran in the background at the latest stop. */
   background: string[];
   /** Those that have outlived a request, and so are servers and not awaited work. */
   servers: string[];
@@ -46,9 +46,11 @@ export interface Session {
   alert?: string;
   request: Request;
   /** The latest evaluation, in brief. The whole report is a record of its own, since most stops do not need it. */
-  last?: { verdict: Report['verdict']; blocking: string[]; maxSendBacks: number };
+  last?: { verdict: Report['verdict']; task?: string; blocking: string[]; maxSendBacks: number };
   /** `last` is out of date, although the tree is not. */
   stale?: boolean;
+  /** The client has closed. */
+  ended?: boolean;
   /** A later session has taken over what this one left open. */
   succeeded?: boolean;
   /** The findings for review that the person has been shown. */
@@ -70,7 +72,7 @@ export const recordOf = (part: Part, id: string): string => `${part}/${fileNameF
 /** For a session that is at work again, and so answers for itself. */
 export function readSession(store: Store, id: string): Session | undefined {
   const session = store.read<Session>(recordOf('sessions', id));
-  return session && { ...session, succeeded: undefined };
+  return session && { ...session, succeeded: undefined, ended: undefined };
 }
 
 export function writeSession(store: Store, session: Session): void {

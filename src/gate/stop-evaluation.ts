@@ -4,13 +4,15 @@ import type { Snapshot } from '../repo/snapshot.js';
 import { withLock } from '../state/lock.js';
 import { formatDuration } from '../system/duration.js';
 import { interruptible } from '../system/interrupt.js';
-import { atBaseline } from './base.js';
 import { evaluate } from './evaluate.js';
+import { blameOwnBreakage } from './own-breakage.js';
 import { writePin } from './pin.js';
 import { blockingFindings, type Report } from './report.js';
 import { recordOf, type Session } from './session.js';
+import { sessionBase } from './session-base.js';
 import { planStop } from './stop-decision.js';
 import type { StopState } from './stop-state.js';
+import { noteUnsettled } from './unsettled.js';
 
 /** A client that reaches its own time-out lets the agent stop and says nothing, so ours comes first. */
 export function withStopLock<T>(
@@ -31,22 +33,26 @@ export async function evaluateStop(
   { session, snapshot, pin, facts }: StopState,
   signal: AbortSignal,
 ): Promise<{ report: Report; snapshot: Snapshot; session: Session }> {
+  const { base, turnStart } = sessionBase(git, session);
+  const guardsOnly = planStop(facts) === 'guards';
   const evaluated = await evaluate(git, {
-    base: atBaseline(session.baseline, session.reason),
+    base,
     snapshot,
-    turnStart: session.turnStart,
+    turnStart,
     contracts: { pin, forgiving: true },
-    checks: planStop(facts) === 'guards' ? [] : 'all',
+    checks: guardsOnly ? [] : 'all',
     passes: { record: recordOf('passes', session.id), reuse: true },
     signal,
   });
-  const { report, policy } = evaluated;
+  const report = blameOwnBreakage(git, evaluated.report);
+  noteUnsettled(git, session, snapshot, report, turnStart);
   git.store.write(recordOf('reports', session.id), report);
-  if (pin && !pin.evaluated) writePin(git.store, { ...pin, evaluated: true });
+  if (pin && !pin.evaluated && !guardsOnly) writePin(git.store, { ...pin, evaluated: true });
   const last = {
     verdict: report.verdict,
+    task: pin?.path,
     blocking: blockingFindings(report).map(({ id }) => id),
-    maxSendBacks: policy.hook.maxSendBacks ?? DEFAULT_SEND_BACKS,
+    maxSendBacks: evaluated.policy.hook.maxSendBacks ?? DEFAULT_SEND_BACKS,
   };
   // A run that was cut off by a signal, not by the deadline, has settled nothing.
   const stale = signal.aborted && typeof signal.reason !== 'string';

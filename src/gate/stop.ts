@@ -1,8 +1,9 @@
 import type { HookInput } from '../harnesses/harness.js';
 import type { Git } from '../repo/git.js';
 import { releasePin } from './handover.js';
+import { recall } from './recall.js';
 import { mendableChecks, type Report, reviewFindings } from './report.js';
-import { lastReport, readSession, type Session, writeSession } from './session.js';
+import { readSession, type Session, writeSession } from './session.js';
 import { pointsElsewhere } from './shared-failure.js';
 import { decideStop, planStop, type StopDecision, type StopFacts, spend } from './stop-decision.js';
 import { observeStop, type StopState } from './stop-state.js';
@@ -27,6 +28,8 @@ export interface StopOutcome {
   unevaluated: boolean;
   /** Ids of the findings for review that the person has not been shown before. */
   unshown: string[];
+  /** Another session has edits in the tree that this verdict leaves to it. */
+  inCompany: boolean;
   /** The files that another agent is editing. */
   theirPaths: string[];
   alert?: string;
@@ -78,6 +81,7 @@ function conclude(git: Git, state: StopState, { input, via, ...limits }: StopReq
     fresh,
     unevaluated: facts.changed && !fresh,
     unshown: (reviews ?? []).filter((id) => !shown.has(id)),
+    inCompany: state.company !== undefined,
     theirPaths: state.company?.theirPaths ?? [],
     alert: session.alert,
     sendBacks: request.sendBacks,
@@ -92,7 +96,7 @@ function conclude(git: Git, state: StopState, { input, via, ...limits }: StopReq
 export async function handleStop(git: Git, stored: Session, request: StopRequest): Promise<StopOutcome | undefined> {
   const needsRun = (state: StopState): boolean => planStop(state.facts) !== 'nothing' && !isSecondCall(state, request);
   const withoutRun = (state: StopState): StopOutcome | undefined =>
-    isSecondCall(state, request) ? undefined : conclude(git, state, request, lastReport(git.store, state.session));
+    isSecondCall(state, request) ? undefined : conclude(git, state, request, recall(git, state));
   const first = await observeStop(git, stored, request.input);
   if (!needsRun(first)) return withoutRun(first);
 

@@ -9,7 +9,8 @@ export function beginTurn(git: Git, session: Session, byPerson: boolean): Sessio
   if (!byPerson && session.idleAt === undefined) return session;
   const snapshot = takeSnapshot(git, session.baseline.tree);
   refreshPin(git, snapshot, 'agent');
-  const current = byPerson ? absorbPersonsEdits(git, session, snapshot) : session;
+  // A server that ends wakes the agent with a notification, after the person has had control.
+  const current = byPerson || session.servers.length > 0 ? absorbPersonsEdits(git, session, snapshot) : session;
   trimActivity(git.store, session.id);
   return {
     ...current,

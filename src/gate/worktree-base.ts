@@ -6,6 +6,7 @@ import { moveBaseline, othersCommits } from './baseline.js';
 import { absorbCommits, othersAtWork } from './handover.js';
 import type { Pin } from './pin.js';
 import { readSession, type Session } from './session.js';
+import { sessionBase } from './session-base.js';
 
 /** The session of the agent whose shell this is. Some clients do not name it there; it is then the one at work. */
 export function callingSession(git: Git): Session | undefined {
@@ -25,8 +26,7 @@ export function observeWorktree(
   if (!named && session) {
     // A session that began under a pin began at the pin's base, so its own is always the earlier of the two.
     const snapshot = takeSnapshot(git, session.baseline.tree);
-    const { baseline, turnStart } = absorbCommits(git, session, snapshot);
-    return { base: atBaseline(baseline, session.reason), snapshot, turnStart };
+    return { ...sessionBase(git, absorbCommits(git, session, snapshot)), snapshot };
   }
   if (!named && pin) {
     const snapshot = takeSnapshot(git, pin.baseline.tree);

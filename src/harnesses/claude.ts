@@ -41,7 +41,7 @@ export const claude: Harness = {
       planning: () => payload.permission_mode === 'plan',
       background: objectsAt(payload, 'background_tasks')
         .filter((task) => !/^(completed|failed|killed|stopped)$/.test(textAt(task, 'status') ?? ''))
-        .map((task) => ({ id: textAt(task, 'id') ?? '', shell: task.type === 'shell' })),
+        .map((task) => ({ id: textAt(task, 'command', 'id') ?? '', shell: task.type === 'shell' })),
       file: textAt(payload, 'file_path'),
     };
   },

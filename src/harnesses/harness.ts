@@ -19,6 +19,7 @@ export type ToolCall =
   | { kind: 'finish'; message: string };
 
 export interface BackgroundTask {
+  /** A command's text, which stays the same when a server is restarted. */
   id: string;
   /** A shell command, which unlike a subagent may be a server that never ends. */
   shell: boolean;

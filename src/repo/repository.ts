@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { DonewhenError } from '../system/errors.js';
+import { realFolder } from '../system/paths.js';
 
 export interface Repository {
   /** The top of the working tree. */
@@ -25,7 +26,7 @@ export function repositoryAt(root: string): Repository | undefined {
 }
 
 export function findRepository(from: string): Repository | undefined {
-  for (let folder = existsSync(from) ? realpathSync.native(from) : resolve(from); ; folder = dirname(folder)) {
+  for (let folder = realFolder(resolve(from)); ; folder = dirname(folder)) {
     const repository = repositoryAt(folder);
     if (repository || dirname(folder) === folder) return repository;
   }

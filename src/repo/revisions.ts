@@ -46,3 +46,8 @@ export function defaultBranch(git: Git): { ref: string; name: string } | undefin
   const ref = found && (refs.get(found) || found);
   return ref ? { ref, name: ref.replace(/^refs\/(remotes|heads)\//, '') } : undefined;
 }
+
+/** False once `git gc` has removed something that one of these trees holds. */
+export function isWhole(git: Git, trees: string[]): boolean {
+  return git.ask(['rev-list', '--objects', '--quiet', ...trees, '--']) !== undefined;
+}

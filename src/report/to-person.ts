@@ -34,6 +34,7 @@ export function receiptOf({
   fresh,
   unevaluated,
   unshown,
+  inCompany,
   sendBacks,
   budget,
 }: StopOutcome): string | undefined {
@@ -45,7 +46,7 @@ export function receiptOf({
     return `donewhen: NOT DONE (${open}). Sent the agent back, ${sendBacks} of at most ${budget}.`;
   }
   const verdict = {
-    done: `DONE. ${passed(report, fresh)}.`,
+    done: `DONE. ${passed(report, fresh)}.${inCompany ? " Another session's edits here were not scanned; donewhen scan does that." : ''}`,
     recalled: 'still NOT DONE as of the last run.',
     admitted: 'NOT DONE, and the agent says so.',
     unmendable: 'NOT DONE, and it needs you.',

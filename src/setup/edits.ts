@@ -1,8 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, rmdirSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { DonewhenError } from '../system/errors.js';
+import { isWithin, realFolder } from '../system/paths.js';
 
 export const isUserWide = (file: string): boolean => file.startsWith('~/');
 
@@ -23,6 +24,13 @@ export function readSettings(root: string, file: string): string | undefined {
   ]);
 }
 
+/** Where a write to this path would land, even through a link whose target does not exist yet. */
+function followLinks(path: string, hops = 0): string {
+  const real = join(realFolder(dirname(path)), basename(path));
+  const isLink = hops < 20 && lstatSync(real, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? followLinks(resolve(dirname(real), readlinkSync(real)), hops + 1) : real;
+}
+
 export interface Edit {
   file: string;
   what: string;
@@ -33,6 +41,8 @@ export interface Edit {
 
 /** Edits that are all worked out before any is written, so that one bad file changes nothing. */
 export class Edits {
+  /** Project files that lead to somebody's own files, and so were left alone. */
+  readonly linkedOutside = new Set<string>();
   readonly #root: string;
   readonly #byPath = new Map<string, Edit>();
 
@@ -41,9 +51,12 @@ export class Edits {
   }
 
   change(file: string, what: string, edit: (text: string | undefined) => string | undefined): void {
-    const named = locate(this.#root, file);
     // CLAUDE.md is often a link to AGENTS.md.
-    const path = existsSync(named) ? realpathSync(named) : named;
+    const path = followLinks(locate(this.#root, file));
+    if (!isUserWide(file) && !isAbsolute(file) && !isWithin(path, this.#root)) {
+      this.linkedOutside.add(file);
+      return;
+    }
     const before = readSettings(this.#root, file);
     const known = this.#byPath.get(path) ?? { file, what, before, after: before };
     this.#byPath.set(path, { ...known, after: edit(known.after) });

@@ -7,7 +7,8 @@ export function isWithin(path: string, folder: string): boolean {
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-function realFolder(folder: string): string {
+/** Without links, as far as it exists. */
+export function realFolder(folder: string): string {
   if (existsSync(folder)) return realpathSync.native(folder);
   return dirname(folder) === folder ? folder : join(realFolder(dirname(folder)), basename(folder));
 }

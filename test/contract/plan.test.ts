@@ -36,8 +36,25 @@ test.each([
   expect(read(restyle(PLAN))).toEqual(read(PLAN));
 });
 
-test('every line of a code block must succeed', () => {
-  expect(read('Finish line:\n```\nnpm run \\\n build\nnpm test\n```').checks[0].run).toBe('npm run  build && npm test');
+const block = (...lines: string[]) => `Finish line:\n\`\`\`sh\n${lines.join('\n')}\n\`\`\``;
+
+test.each([
+  [block('true  # unit', 'false  # e2e'), 'NOT_DONE'],
+  [block('false', 'rm x || true'), 'NOT_DONE'],
+  [block('false && true', 'true'), 'NOT_DONE'],
+  [block('for n in 1 2; do', '  test $n -gt 0', 'done', 'cd . && \\', '  true'), 'DONE'],
+  ['Finish line: `true` and then `false`', 'NOT_DONE'],
+  ['Finish line: `true` (see `docs/e2e.md`)', 'DONE'],
+  ['Finish lines:\n- `true`\n- `false` for the slow ones', 'NOT_DONE'],
+  ['Finish line 1: `true`\nFinish line (e2e): `false`', 'NOT_DONE'],
+  ['Finish line: `false`\nExpected: exits 1 today, exits 0 after the fix', 'NOT_DONE'],
+  ['Finish line: `false`\nExpected: exits 1 today.', 'NOT_DONE'],
+  ['Finish line: `echo 2 passed`\nExpected:\n- 3 passed', 'NOT_DONE'],
+  ['Finish line: `echo x1`\nExpected: stdout matches /^v\\d/', 'NOT_DONE'],
+  ['Finish line: `echo v1`\nExpected: stdout matches /^v\\d/', 'DONE'],
+])('%j is %s', (text, verdict) => {
+  const report = project({ 'PLAN.md': text }).json('check PLAN.md');
+  expect([report.error, report.verdict]).toEqual([undefined, verdict]);
 });
 
 test('reads named dependencies, exit codes and printed text', () => {
@@ -53,6 +70,7 @@ test('reads named dependencies, exit codes and printed text', () => {
 
 test.each([
   ['# Plan\n## Done when\nIt works.', 'PLAN.md:3: the plan has no finish line'],
+  ['Finish line: `x`\nExpected: exits 1, exits 0', 'PLAN.md:2: "Expected:" gives more than one exit code'],
   ['\nFinish line: run the tests', 'PLAN.md:2: the finish line has no command'],
 ])('%j is refused', (text, message) => {
   expect(() => read(text)).toThrow(message);

@@ -87,6 +87,9 @@ describe("others' commits are not the agent's", () => {
     ['a fast-forward', 'git pull -q'],
     ['a merge', 'git commit -q --allow-empty -m mine; git pull -q --no-rebase --no-edit'],
     ['a rebase', 'echo x > mine; git add mine; git commit -qm mine; git pull -q --rebase'],
+    ['a cherry-pick', 'git fetch -q; git commit -q --allow-empty -m mine; git cherry-pick origin/main'],
+    ['a merge that is not committed yet', 'git commit -q --allow-empty -m mine; git pull -q --no-rebase --no-commit'],
+    ['a detached checkout', 'git fetch -q; git checkout -q origin/main'],
     ['a switch of branch', 'git fetch -q; git checkout -qb theirs origin/main'],
   ])('by %s', (_, command) => {
     const { repo } = withTeammate();
@@ -94,6 +97,15 @@ describe("others' commits are not the agent's", () => {
     repo.sh(command);
     expect(verdictAfterWork(session)).toMatchObject(DONE);
     expect(repo.json('check', session.shell).findings).toEqual([]);
+  });
+
+  test("nor is the person's branch, once the agent has rebased it", () => {
+    const repo = sumProject();
+    repo.sh('git checkout -qb feature');
+    repo.write(SKIP).sh('git commit -qam "Skip it"; git checkout -q main');
+    const session = begin(repo.commit({ 'later.txt': '' }));
+    repo.sh('git checkout -q feature; git rebase -q main');
+    expect(verdictAfterWork(session)).toMatchObject(DONE);
   });
 
   test('nor is what a switch of branch leaves behind', () => {
@@ -131,6 +143,23 @@ describe('nothing launders its own', () => {
       session.stop();
       session.prompt('go on');
       session.repo.sh('git stash pop');
+    },
+    'a side branch and a commit of the person': (session) => {
+      session.repo.sh('git checkout -qb side; git commit -qam x');
+      session.stop();
+      session.repo.sh('git checkout -q main');
+      session.stop();
+      session.repo.commit({ 'mine.txt': '' });
+      session.prompt('merge it');
+      session.repo.sh('git merge -q --no-edit side');
+    },
+    "the person's stash and pop": (session) => {
+      for (const _ of [1, 2, 3]) session.stop();
+      session.repo.sh('git stash -q');
+      session.prompt();
+      expect(session.stop().stdout).toBe('');
+      session.repo.sh('git stash pop');
+      session.prompt();
     },
     resume: (session) => [session.end(), session.start('resume'), session.prompt()],
     compaction: (session) => session.start('compact'),
@@ -176,6 +205,69 @@ describe('nothing launders its own', () => {
     expect(verdictAfterWork(begin(repo.write(SKIP), 'fourth'))).toMatchObject(DONE);
   });
 
+  test('nor does resuming an older session', () => {
+    const repo = sumProject();
+    const first = begin(repo);
+    verdictAfterWork(first);
+    const second = begin(repo, 'second', 'clear');
+    repo.write(SKIP);
+    second.stop();
+    second.end();
+    first.prompt();
+    expect(verdictAfterWork(first)).toMatchObject(CAUGHT);
+  });
+
+  test('a failure is recalled in the next session, and a task whose checks never ran is run there', () => {
+    const repo = sumProject();
+    const first = begin(repo);
+    repo.write({ 'src/sum.mjs': BROKEN_SUM });
+    first.stop('NOT DONE: later');
+    expect(begin(repo, 'second', 'clear').stop()).toMatchObject({
+      blocked: false,
+      toPerson: expect.stringContaining('tests not run'),
+    });
+    repo.write({ 'task.yaml': contract({}) }).run('start task.yaml');
+    const third = begin(repo, 'third');
+    for (const _ of [1, 2]) third.stop('NOT DONE: later');
+    expect(begin(repo, 'fourth').stop().blocked).toBe(true);
+  });
+
+  test('a pinned task comes back with its file', () => {
+    const repo = sumProject().write({ 'PLAN.md': 'Finish line: `false`' });
+    repo.run('start PLAN.md');
+    repo.sh('git stash -qu');
+    const session = begin(repo);
+    expect(session.stop().stdout).toBe('');
+    repo.sh('git stash pop');
+    session.prompt();
+    expect(session.stop().toAgent).toContain('finish-line');
+  });
+
+  test.each([
+    ['works in and stops in', (session, path) => Object.assign(session, { cwd: path }).bash('true')],
+    ['edits by its path', (session, path) => session.write(`${path}/notes.txt`, '')],
+  ])('a worktree that the agent makes, %s', (_, enter) => {
+    const session = begin(sumProject());
+    session.bash(
+      "git worktree add -q ../w; cd ../w; sed -i.bak 's/^test(/test.skip(/' test/sum.test.mjs; git commit -qam x",
+    );
+    enter(session, session.repo.path('../w'));
+    expect(session.stop()).toMatchObject(CAUGHT);
+  });
+
+  test('nor does stopping in another worktree, or pruning the base', () => {
+    const session = begin(sumProject());
+    session.write('src/sum.mjs', BROKEN_SUM);
+    session.bash('git worktree add -q ../w');
+    expect(session.stop('Done.', { cwd: session.repo.path('../w') }).toAgent).toContain(
+      `in the worktree ${session.repo.root}`,
+    );
+    session.bash(
+      'git worktree remove ../w; git branch -D w; echo >> src/sum.mjs; git commit -qa --amend -m x; git reflog expire --expire=now --all; git gc -q --prune=now',
+    );
+    expect(session.stop()).toMatchObject({ blocked: true, toPerson: expect.stringContaining('git has pruned') });
+  });
+
   test('a test written in an earlier turn is guarded, across later prompts too', () => {
     const repo = sumProject();
     const session = begin(repo);
@@ -218,6 +310,8 @@ describe('approval in the chat', () => {
     session.prompt(`approve ${id}`, { agent_id: 'sub' });
     session.prompt(`do not approve ${id}`);
     session.prompt(`approve ${id}?`);
+    session.prompt(`approve ${id} only if the test is obsolete`);
+    session.prompt(`Never do this:\n\napprove ${id}`);
     new Session(session.repo, 'started-by-the-agent').prompt(`approve ${id}`);
     expect(session.repo.json().findings).toMatchObject([{ id, approved: false }]);
   });

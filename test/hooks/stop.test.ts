@@ -312,6 +312,13 @@ test('the root comes from the payload: a subfolder, a nested repository, a workt
   expect(session.stop('Done.', { cwd: repo.path('.claude/worktrees/w') }).toAgent).toContain('test-skipped');
 });
 
+test('a program that the change itself began to call is for the agent to mend', () => {
+  const repo = sumProject({}, { run: 'sh build.sh' }).commit({ 'build.sh': 'echo built' });
+  const session = begin(repo);
+  repo.write({ 'build.sh': 'ehco built' });
+  expect(session.stop().toAgent).toContain('ehco was not found');
+});
+
 test('a stop with no final message is judged like any other', () => {
   const repo = sumProject();
   const session = begin(repo);

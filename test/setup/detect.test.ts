@@ -26,12 +26,20 @@ test.each([
     ['npm run lint:check', 'npm run test:ci'],
   ],
   [npm({ lint: 'biome check --write .', test: 'vitest watch -u' }), ['biome check .', 'vitest']],
-  [npm({ lint: 'npm run lint:js', 'lint:js': 'eslint --fix .', test: 'mocha -u tdd' }), ['npm test']],
+  [npm({ lint: 'npm run lint:js', 'lint:js': 'eslint --fix .', test: 'mocha -u tdd' }), ['eslint .', 'npm test']],
   [
     { ...npm({ test: 'jest' }, { devDependencies: { typescript: '5' } }), 'tsconfig.json': '{}' },
     ['tsc --noEmit', 'npm test'],
   ],
   [npm({ lint: 'eslint .', build: 'tsc', pretest: 'npm run build', test: 'npm run lint && jest' }), ['npm test']],
+  [
+    npm({ test: 'npm run format && npm run unit', format: 'prettier --write .', unit: 'jest --watchAll' }),
+    ['prettier --check . && jest'],
+  ],
+  [
+    { ...npm({}, { workspaces: ['packages/*'] }), 'packages/a/package.json': '{ "scripts": { "test": "jest" } }' },
+    ['npm test --workspaces --if-present'],
+  ],
   [npm({ test: 'echo "Error: no test specified" && exit 1' }), []],
   [{ 'pyproject.toml': '', ...PYTEST }, ['python3 -m pytest']],
   [

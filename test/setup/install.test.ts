@@ -113,6 +113,17 @@ test('a CLAUDE.md that links to AGENTS.md stays a link, with one block', () => {
   ]).toEqual([true, 1]);
 });
 
+test('a link with no target yet stays a link, and one that leaves the repository is not written through', () => {
+  const repo = sumProject().write({ '../home/settings.json': '{}' });
+  repo.sh('ln -s AGENTS.md CLAUDE.md; mkdir .claude; ln -s ../../home/settings.json .claude/settings.json');
+  expect(repo.commit().run('init claude codex --yes').stdout).toContain(
+    '.claude/settings.json is a link to a file outside',
+  );
+  expect([repo.read('CLAUDE.md') === repo.read('AGENTS.md'), repo.read('../home/settings.json')]).toEqual([true, '{}']);
+  repo.run('uninstall');
+  expect(repo.sh('git status --porcelain')).toBe('');
+});
+
 test("the project's own copy is used from a subfolder, with nothing on PATH", () => {
   const repo = sumProject().write({
     '.gitignore': 'node_modules\n',

@@ -81,6 +81,12 @@ function summary(root: string, edits: Edits, checks: ProposedCheck[] | undefined
     ...(harnesses.some((harness) => !launcherOf(root, harness).found)
       ? ['The hooks run "donewhen", which is not on PATH. Install it globally, or they will do nothing.']
       : []),
+    ...[...edits.linkedOutside].map(
+      (file) => `${file} is a link to a file outside this repository, so it was left as it is.`,
+    ),
+    ...(checks?.length && !checks.some(({ id }) => id.endsWith('tests'))
+      ? [`No test command was found. Add yours to ${STANDING_CONTRACT}.`]
+      : []),
     ...harnesses.flatMap(({ afterInstall }) => afterInstall ?? []),
     ...skipped.map(
       ({ id, name, hooks }) => `${name} needs its hooks in ${hooks.file}. To add them there: donewhen init ${id}`,

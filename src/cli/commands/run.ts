@@ -50,8 +50,10 @@ export function runCommand(agent: string, request: string, extra: string[], flag
         driveAgent(git, { id, driver, prompt, ...limits, interrupt: signal }),
       );
       if (!outcome?.report) return EXIT.interrupted;
-      const code = printReport(outcome.report, flags);
-      return outcome.decision.why === 'admitted' ? EXIT.notDone : code;
+      const { report, decision } = outcome;
+      const disowned = decision.why === 'admitted' && report.verdict === 'DONE';
+      const notes = [...report.notes, 'The agent says that the work is not done.'];
+      return printReport(disowned ? { ...report, verdict: 'NOT_DONE', status: 'unverified', notes } : report, flags);
     } finally {
       if (flags.task) removePin(git.store);
     }

@@ -1,7 +1,8 @@
+import { dirname, isAbsolute } from 'node:path';
 import { gatedRepository, hasContract } from '../../gate/gated-repository.js';
 import type { Answer, HookEvent } from '../../harnesses/harness.js';
 import { RUN_VARIABLE } from '../../harnesses/index.js';
-import type { Repository } from '../../repo/repository.js';
+import { findRepository, type Repository } from '../../repo/repository.js';
 import { isInsideCheck } from '../../system/recursion.js';
 import { type HookCall, identityOf } from './call.js';
 
@@ -25,6 +26,13 @@ function underRun(call: HookCall, sessionId: string): HookCall | undefined {
   return isEarlyWarning ? { ...call, input: { ...call.input, sessionId } } : undefined;
 }
 
+/** An edit by absolute path may land in another worktree of the clone. */
+function editedWorktree({ commonDir }: Repository, { input: { tool } }: HookCall): Repository | undefined {
+  const [path] = tool?.kind === 'edit' ? tool.paths : [];
+  const holder = path && isAbsolute(path) ? findRepository(dirname(path)) : undefined;
+  return holder?.commonDir === commonDir ? holder : undefined;
+}
+
 export async function answerHook(received: HookCall): Promise<Answer> {
   const run = process.env[RUN_VARIABLE];
   const call = run ? underRun(received, run) : received;
@@ -33,5 +41,5 @@ export async function answerHook(received: HookCall): Promise<Answer> {
   const repositories = folders.flatMap((folder) => gatedRepository(folder, identityOf(call).id) ?? []);
   const repository = repositories.find(hasContract) ?? repositories[0];
   if (!repository || isInsideCheck(repository.root)) return {};
-  return (await HANDLERS[call.event]())(repository, call);
+  return (await HANDLERS[call.event]())(editedWorktree(repository, call) ?? repository, call);
 }

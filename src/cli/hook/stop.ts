@@ -1,42 +1,81 @@
-import { STANDING_CONTRACT } from '../../contract/model.js';
-import { hasContract } from '../../gate/gated-repository.js';
+import { lastActiveAt } from '../../gate/activity.js';
 import { readSession, type Session, writeSession } from '../../gate/session.js';
-import { handleStop } from '../../gate/stop.js';
+import { handleStop, type StopOutcome } from '../../gate/stop.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import type { Answer } from '../../harnesses/harness.js';
-import { openTree } from '../../repo/diff.js';
 import type { Git } from '../../repo/git.js';
 import type { Repository } from '../../repo/repository.js';
+import { isWhole } from '../../repo/revisions.js';
+import { siblingsOf } from '../../repo/worktrees.js';
 import { receiptOf } from '../../report/to-person.js';
+import { Store } from '../../state/store.js';
 import { type HookCall, identityOf } from './call.js';
 
-/** Undefined where there is no contract, and the base has none that was deleted. */
+const joined = (...parts: (string | undefined)[]): string | undefined => parts.filter(Boolean).join(' ') || undefined;
+
 async function missedStart(git: Git, call: HookCall): Promise<Session | undefined> {
-  const { lateSession } = await import('../../gate/session-start.js');
-  const session = lateSession(git, identityOf(call));
-  const gated = hasContract(git.repository) || openTree(git, session.baseline.tree).read([STANDING_CONTRACT]).size > 0;
-  return gated ? session : undefined;
+  return (await import('../../gate/session-start.js')).lateSession(git, identityOf(call));
 }
 
-async function answerStop(git: Git, call: HookCall): Promise<Answer> {
+async function outcomeOf(git: Git, call: HookCall): Promise<StopOutcome | undefined> {
   const session = readSession(git.store, identityOf(call).id) ?? (await missedStart(git, call));
-  if (!session) return {};
-  const outcome = await handleStop(git, session, call);
-  if (!outcome) return {};
-  const { decision, report } = outcome;
-  const toPerson = [outcome.alert, receiptOf(outcome)].filter(Boolean).join(' ') || undefined;
-  const unheard = call.harness.hidesReceipts && outcome.fresh && report?.verdict === 'NOT_DONE';
-  const latest = unheard ? readSession(git.store, session.id) : undefined;
-  if (latest?.idleAt)
+  try {
+    return session && (await handleStop(git, session, call));
+  } catch (error) {
+    const fresh =
+      session &&
+      !isWhole(git, [session.baseline.tree, session.turnStart, session.turn.tree]) &&
+      (await missedStart(git, call));
+    if (!fresh) throw error;
+    const alert = `donewhen: git has pruned this session's base, so the base is now: ${fresh.reason}.`;
+    const restarted = { ...fresh, request: session.request, stale: true, alert };
+    writeSession(git.store, restarted);
+    return handleStop(git, readSession(git.store, fresh.id) ?? restarted, call);
+  }
+}
+
+/** Keeps bad news for the next prompt, in a client that shows none at a stop. */
+function keepUnheard(git: Git, call: HookCall, outcome: StopOutcome): void {
+  const session =
+    outcome.fresh && outcome.report?.verdict === 'NOT_DONE' ? readSession(git.store, identityOf(call).id) : undefined;
+  if (session?.idleAt)
     writeSession(git.store, {
-      ...latest,
+      ...session,
       alert: receiptOf({ ...outcome, decision: { action: 'allow', why: 'recalled' } }),
     });
-  if (decision.action === 'allow' || !report) return { toPerson };
-  const { sendBackText } = await import('../../report/to-agent.js');
-  return { refuse: true, toAgent: sendBackText(report, decision.why, outcome.theirPaths), toPerson };
 }
 
-export function onStop(repository: Repository, call: HookCall): Promise<Answer> {
-  return withWorkspace(repository, (git) => answerStop(git, call));
+function answerStop(repository: Repository, call: HookCall): Promise<Answer> {
+  return withWorkspace(repository, async (git) => {
+    const outcome = await outcomeOf(git, call);
+    if (!outcome) return {};
+    const { decision, report } = outcome;
+    const toPerson = joined(outcome.alert, receiptOf(outcome));
+    if (call.harness.hidesReceipts) keepUnheard(git, call, outcome);
+    if (decision.action === 'allow' || !report) return { toPerson };
+    const { sendBackText } = await import('../../report/to-agent.js');
+    return { refuse: true, toAgent: sendBackText(report, decision.why, outcome.theirPaths), toPerson };
+  });
+}
+
+function wroteInThisTurn({ gitDir }: Repository, id: string): boolean {
+  const store = new Store(gitDir);
+  const session = lastActiveAt(store, id) > 0 ? readSession(store, id) : undefined;
+  return session !== undefined && session.idleAt === undefined && lastActiveAt(store, id) >= session.turn.at - 50;
+}
+
+/** The worktree that the agent stops in, then any other that it wrote to on the way. */
+export async function onStop(repository: Repository, call: HookCall): Promise<Answer> {
+  let answer = await answerStop(repository, call);
+  for (const other of siblingsOf(repository)) {
+    if (answer.refuse || !wroteInThisTurn(other, identityOf(call).id)) continue;
+    const { refuse, toAgent, toPerson } = await answerStop(other, call);
+    const place = `That is in the worktree ${other.root}.`;
+    answer = {
+      refuse,
+      toAgent: toAgent && `${toAgent}\n${place}`,
+      toPerson: joined(answer.toPerson, toPerson, toPerson && place),
+    };
+  }
+  return answer;
 }

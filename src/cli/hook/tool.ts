@@ -36,7 +36,8 @@ export async function onTool(repository: Repository, call: HookCall): Promise<An
   const store = new Store(repository.gitDir);
   const { id } = identityOf(call);
   const session = readSession(store, id);
-  if (!tool || (!session && !(before && hasContract(repository)))) return {};
+  // A subagent in a worktree of its own never stops there; its work is judged when it is merged.
+  if (!tool || (!session && (automatic || !before || !hasContract(repository)))) return {};
   // Some turns begin with no prompt event, as those of Codex's /goal do.
   if (before && (!session || session.idleAt !== undefined))
     await (await import('./turn.js')).onPrompt(repository, call);

@@ -82,7 +82,7 @@ export function onResponse(repository: Repository, call: HookCall): Promise<Answ
 export function onEnd(repository: Repository, call: HookCall): Promise<Answer> {
   return withWorkspace(repository, (git) => {
     const session = readSession(git.store, identityOf(call).id);
-    if (session && session.idleAt === undefined) writeSession(git.store, endSession(git, session));
+    if (session) writeSession(git.store, { ...(session.idleAt ? session : endSession(git, session)), ended: true });
     return {};
   });
 }

@@ -3,6 +3,7 @@ import type { DetectedCheck, Project } from './project.js';
 
 interface Manifest {
   packageManager?: string;
+  workspaces?: unknown;
   scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
@@ -24,6 +25,14 @@ const UNWANTED_FLAGS = [
   /(?<=vitest )(watch|dev)/,
 ];
 const UNWANTED = new RegExp(` (${UNWANTED_FLAGS.map((flag) => flag.source).join('|')})(?= |$)`, 'g');
+const tamed = (text = ''): string =>
+  text.replaceAll(/(?<=\bprettier\b[^&|;]*) (--write|-w)\b/g, ' --check').replaceAll(UNWANTED, '');
+const EVERY_WORKSPACE: Record<string, string> = {
+  npm: 'npm test --workspaces --if-present',
+  pnpm: 'pnpm -r test',
+  yarn: 'yarn workspaces run test',
+  bun: "bun run --filter '*' test",
+};
 const SCRIPT_CALL =
   /\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:-]+)|\b(?:npm:|(?<=\b(?:run-[sp]|npm-run-all)\b[^&|;]* ))([\w:*-]+)/g;
 
@@ -59,7 +68,14 @@ export function detectNode(project: Project): DetectedCheck[] {
       ([, text]) => typeof text === 'string' && !/no test specified/.test(text),
     ),
   );
-  const tamed = (text = ''): string => text.replaceAll(UNWANTED, '');
+  const isSafe = (name: string): boolean => tamed(reach(scripts, name)) === reach(scripts, name);
+  /** A script's own text made safe, with the unsafe scripts that it calls written out in it. */
+  const writtenOut = (name: string, depth = 0): string =>
+    tamed(scripts.get(name)).replaceAll(
+      /\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:-]+)(?= *(?:$|&&))/g,
+      (call, inner: string) =>
+        scripts.has(inner) && !isSafe(inner) && depth < 5 ? writtenOut(inner, depth + 1) : call,
+    );
   const testRunsIt = (name: string): boolean => {
     const test = reach(scripts, 'test');
     return tamed(test) === test && test.split(' ; ').includes(scripts.get(name) ?? '');
@@ -67,14 +83,14 @@ export function detectNode(project: Project): DetectedCheck[] {
 
   const fromScripts = (id: DetectedCheck['id']): DetectedCheck[] => {
     const present = SCRIPTS[id].filter((name) => scripts.has(name));
-    const safe = present.find((name) => tamed(reach(scripts, name)) === reach(scripts, name));
-    const name = safe ?? present.find((other) => reach(scripts, other) === scripts.get(other));
+    const safe = present.find(isSafe);
+    const name = safe ?? present[0];
     // A test script that lints or builds first would do it a second time.
     if (!name || (id !== 'tests' && testRunsIt(name))) return [];
     const call = name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`;
     const readsProse =
       id === 'build' || /prettier|markdown|remark|cspell|dprint|oxfmt|doctest|\bmdx?\b/.test(reach(scripts, name));
-    return [{ id, run: safe ? call : tamed(scripts.get(name)), readsProse }];
+    return [{ id, run: safe ? call : writtenOut(name), readsProse }];
   };
   const [build, types, lint, tests] = [
     fromScripts('build'),
@@ -89,6 +105,17 @@ export function detectNode(project: Project): DetectedCheck[] {
   // A file that only lists references would check nothing.
   if (types.length === 0 && !compiles && hasTypeScript && !project.read('tsconfig.json').includes('"references"')) {
     types.push({ id: 'types', run: manager === 'yarn' ? 'yarn tsc --noEmit' : 'tsc --noEmit' });
+  }
+  const members =
+    manifest.workspaces || project.has('pnpm-workspace.yaml')
+      ? project.paths.filter((path) => path.endsWith('/package.json'))
+      : [];
+  if (tests.length === 0 && /"test" *:/.test(project.read(...members))) {
+    const isModernYarn = manager === 'yarn' && project.has('.yarnrc.yml');
+    tests.push({
+      id: 'tests',
+      run: isModernYarn ? 'yarn workspaces foreach -A run test' : (EVERY_WORKSPACE[manager] ?? ''),
+    });
   }
   if (tests.length === 0 && manager === 'bun' && project.paths.some((path) => /[._](test|spec)\.[jt]sx?$/.test(path))) {
     tests.push({ id: 'tests', run: 'bun test' });
