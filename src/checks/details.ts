@@ -3,7 +3,7 @@ import { DEFAULT_OUTPUT_BYTES } from '../contract/check-defaults.js';
 import { bareUrl } from '../contract/describe.js';
 import type { BrowserCheck, Check, CommandCheck, Diagnostic, FileCheck, HttpCheck } from '../contract/model.js';
 
-export interface CommandDetails {
+interface CommandDetails {
   expectedExitCodes: number[];
   workingDirectory: string;
   maxOutputBytes: number;
@@ -11,7 +11,7 @@ export interface CommandDetails {
   outputAssertions: Record<string, boolean | null>;
 }
 
-export interface FileDetails {
+interface FileDetails {
   path: string;
   assertion: string;
   exists: boolean;

@@ -19,7 +19,6 @@ import { checkSteps, digest, withLowerCaseNames } from './fields.js';
 import { type Complain, explainIssues } from './schema-errors.js';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
-const KNOWN_KEYS = Object.values(CHECK_SCHEMAS).flatMap(({ shape }) => Object.keys(shape));
 /** Requests cannot be shaped in this format, and a key that seems to do so must not be ignored. */
 const REQUEST_KEYS = ['method', 'headers', 'body', 'command'];
 /** A key that asserts or limits something would be silently lost on another type of check. */
@@ -113,8 +112,10 @@ function browserCheck(entry: DropInCheck<'playwright'>, common: Common, complain
 }
 
 function refuseKeys(written: Record<string, unknown>, type: keyof typeof CHECK_SCHEMAS, complain: Complain): void {
-  for (const key of Object.keys(written).filter((name) => !(name in CHECK_SCHEMAS[type].shape))) {
-    if ((KNOWN_KEYS.includes(key) && CHECKED_KEY.test(key)) || (type === 'http' && REQUEST_KEYS.includes(key)))
+  const { shape } = CHECK_SCHEMAS[type]();
+  const isKnown = (key: string): boolean => Object.values(CHECK_SCHEMAS).some((schema) => key in schema().shape);
+  for (const key of Object.keys(written).filter((name) => !(name in shape))) {
+    if ((CHECKED_KEY.test(key) && isKnown(key)) || (type === 'http' && REQUEST_KEYS.includes(key)))
       complain([key], `"${key}" does not apply to a check of type ${type}.`);
   }
   for (const [one, list] of [
@@ -133,8 +134,9 @@ export function readDropInCheck(
 ): Check | undefined {
   const type = written.type ?? 'command';
   refuseKeys(written, type, complain);
-  const { data: entry, error } = CHECK_SCHEMAS[type].safeParse(written, { reportInput: true });
-  if (!entry) return void explainIssues(CHECK_SCHEMAS[type], error.issues, complain);
+  const schema = CHECK_SCHEMAS[type]();
+  const { data: entry, error } = schema.safeParse(written, { reportInput: true });
+  if (!entry) return void explainIssues(schema, error.issues, complain);
   const common: CheckBase = {
     id: entry.id,
     timeoutMs: entry.timeoutMs ?? timeoutMs ?? DEFAULT_TIMEOUT_MS,

@@ -53,5 +53,5 @@ function toContract(file: DropInFile, reader: Reader): Contract {
 }
 
 export function readDropInContract(text: string, options: ReadOptions): Contract {
-  return readDocument(parseJson(text, options.file), dropInSchema, options, toContract);
+  return readDocument(parseJson(text, options.file), dropInSchema(), options, toContract);
 }

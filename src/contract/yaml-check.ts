@@ -12,7 +12,7 @@ const NAMES = { run: 'a command', file: 'a file', http: 'an HTTP', browser: 'a b
 const APP_TIMEOUT_MS = 120_000;
 
 /** What the top of the file says for all of its checks. */
-export interface CheckDefaults {
+interface CheckDefaults {
   timeoutMs?: number;
   env: Record<string, string>;
 }

@@ -10,7 +10,7 @@ import type { Git } from '../repo/git.js';
 import { pathMatcher } from '../system/globs.js';
 import { listSome } from '../system/text.js';
 
-export interface CleanRun {
+interface CleanRun {
   commit: string;
   checks: readonly Check[];
   contract: Pick<Contract, 'setup' | 'env'>;

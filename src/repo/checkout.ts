@@ -123,6 +123,11 @@ export class Checkout {
     for (const path of paths) {
       this.#copy(this.root, folder, path);
       if (statOf(diskPath(folder, path))) this.#spares.paths.add(path);
+      else {
+        // A socket or a pipe cannot be copied, and whatever listened on it has been ended.
+        removeAll(diskPath(this.root, path));
+        this.#inventory.entries.delete(path);
+      }
     }
   }
 

@@ -4,7 +4,8 @@ import { contract, Folder, project, scratchFolder } from '../support/project.js'
 import { byId, withChecks } from './support.js';
 
 const FILES = { 'src/a.txt': 'a\n', 'src/deep/b.txt': 'b\n', 'é.txt': 'c\n', '.gitignore': 'ignored*\nnode_modules\n' };
-const SETUP = 'mkdir -p node_modules/dep && echo dep > node_modules/dep/index.js && ln -s dep node_modules/link';
+const SETUP =
+  'mkdir -p node_modules/dep && echo dep > node_modules/dep/index.js && ln -s dep node_modules/link && mkfifo node_modules/pipe';
 /** Everything about the tree that a check could notice, apart from times. */
 const LISTING =
   'find . -name .git -prune -o -exec ls -ld {} + | cut -c1-10; find . ! -path "./.git/*" | sort; cat src/a.txt src/deep/b.txt é.txt node_modules/link/index.js; git status -sb; git for-each-ref; git config --local -l';
