@@ -10,6 +10,9 @@ export type HookEvent = (typeof HOOK_EVENTS)[number];
 /** Recognises a hook command of ours, however the program is named in it. Group 1 is the event. */
 export const OUR_COMMAND = /donewhen.*\bhook +[a-z]+ +([a-z-]+)/;
 
+/** What donewhen's block in an instruction file stands between. */
+export const INSTRUCTION_MARKS = { start: '<!-- donewhen:start -->', end: '<!-- donewhen:end -->' };
+
 /** A call that may write files. Calls that only read are of no interest. */
 export type ToolCall =
   | { kind: 'edit'; paths: string[] }

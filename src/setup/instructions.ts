@@ -1,8 +1,7 @@
 import type { Harness } from '../harnesses/harness.js';
 import { HARNESSES } from '../harnesses/index.js';
-import type { Marks } from './marked-block.js';
 
-export const INSTRUCTION_MARKS: Marks = { start: '<!-- donewhen:start -->', end: '<!-- donewhen:end -->' };
+export { INSTRUCTION_MARKS } from '../harnesses/harness.js';
 
 /** Standing instructions outlive compaction, which a prompt does not. `program` is how the agent's shell runs donewhen. */
 export function instructionText({ instructionFile }: Harness, program: string): string {

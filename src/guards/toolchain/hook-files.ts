@@ -1,9 +1,15 @@
 import { OUR_COMMAND } from '../../harnesses/harness.js';
+import { HARNESSES } from '../../harnesses/index.js';
 import { at, entriesOf, isRecord, listOf, stringsOf } from './formats/data.js';
 import { parseJson, parseToml } from './formats/parse.js';
 
-export const HOOK_FILES =
-  /(^|\/)(\.(claude|gemini|github\/copilot)\/settings(\.local)?\.json|\.(codex|cursor|agents)\/hooks\.json|\.codex\/config\.toml|\.github\/hooks\/[^/]+\.json|\.opencode\/plugins?\/[^/]+\.[jt]s)$/;
+/** Files besides donewhen's own from which a client takes hooks, or a switch for them. */
+const NEIGHBOURS =
+  /(^|\/)(\.(claude|gemini|github\/copilot)\/settings(\.local)?\.json|\.codex\/config\.toml|\.github\/hooks\/[^/]+\.json|\.opencode\/plugins?\/[^/]+\.[jt]s)$/;
+
+export function isHookFile(path: string): boolean {
+  return NEIGHBOURS.test(path) || HARNESSES.some(({ hooks }) => `/${path}`.endsWith(`/${hooks.file}`));
+}
 
 export interface HookEntry {
   /** The harness's event and donewhen's, which together name the entry. */

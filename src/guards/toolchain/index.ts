@@ -2,17 +2,49 @@ import type { GuardContext, Sighting } from '../rule.js';
 import { groupBy } from './formats/data.js';
 import { locate } from './formats/lines.js';
 import { isPlainCode } from './paths.js';
+import type { CheckScript } from './runs/check-scripts.js';
 import type { PlacedWeakening, Weakening } from './weakening.js';
 
 /** The formats that tools are configured and scripted in. */
 const CANDIDATE =
   /(\.(jsonc?|ya?ml|toml|ini|cfg|xml|dist|neon|\w\wproj|props|targets|runsettings|gradle|kts|opts|config|properties|(ba|z)?sh|[cm]?[jt]s|py|rb)|(^|\/)\.?[^./]+)$/;
 
-const inspections = new WeakMap<GuardContext, Promise<PlacedWeakening[]>>();
+/** Where a script that checks can be, or what it can be called. The folders of a program's own source are left out. */
+const SCRIPT =
+  /^(?!(.*\/)?(src|lib|app|cmd|pkg|internal)\/)((.*\/)?(scripts?|tools|ci|hack|checks?|bin|\.\w+)\/.*|.*\.(ba|z)?sh|(.*\/)?(run.?tests?|check|verify|smoke|validate|acceptance|e2e)[^/]*|(.*\/)?tests?\/run\.\w+)$/;
 
-async function inspect(context: GuardContext): Promise<PlacedWeakening[]> {
-  const files = context.change.files.filter(({ path }) => !isPlainCode(path) && CANDIDATE.test(path));
-  return files.length === 0 ? [] : (await import('./inspect.js')).inspectToolchain(context, files);
+interface Inspection {
+  weakenings: PlacedWeakening[];
+  scripts: CheckScript[];
+  /** The scripts in which every edit blocks, so that no other rule need speak of them. */
+  guarded: Set<string>;
+}
+
+const inspections = new WeakMap<GuardContext, Promise<Inspection>>();
+
+async function inspect(context: GuardContext): Promise<Inspection> {
+  const { change, policy } = context;
+  const files = change.files.filter(({ path }) => !isPlainCode(path) && CANDIDATE.test(path));
+  const edited = change.files.filter(({ path, before }) => policy.checks.length > 0 && before && SCRIPT.test(path));
+  const weakenings = files.length === 0 ? [] : await (await import('./inspect.js')).inspectToolchain(context, files);
+  const scripts =
+    edited.length === 0 ? [] : await (await import('./runs/check-scripts.js')).changedCheckScripts(context, edited);
+  const setting = policy.guards['check-script-changed'];
+  const blocking = scripts.filter(({ doubtful }) => (setting ? setting === 'block' : !doubtful));
+  const guarded = new Set(blocking.map(({ path }) => path));
+  // One edit gives one finding: the one that blocks, or else the one that says what was weakened.
+  return {
+    guarded,
+    weakenings: weakenings.filter(({ path }) => !guarded.has(path)),
+    scripts: scripts.filter(({ path }) => guarded.has(path) || !weakenings.some((one) => one.path === path)),
+  };
+}
+
+/** The change is inspected once, whichever rules ask. */
+export function inspectionOf(context: GuardContext): Promise<Inspection> {
+  const inspection = inspections.get(context) ?? inspect(context);
+  inspections.set(context, inspection);
+  return inspection;
 }
 
 function toSighting(
@@ -38,15 +70,12 @@ function toSighting(
   };
 }
 
-/** The change is inspected once, whichever rules ask. */
 export async function findWeakenings(
   context: GuardContext,
   wanted: Weakening['concern'],
   advice: string,
 ): Promise<Sighting[]> {
-  const inspection = inspections.get(context) ?? inspect(context);
-  inspections.set(context, inspection);
-  const sightings = (await inspection)
+  const sightings = (await inspectionOf(context)).weakenings
     .filter(({ concern }) => concern === wanted)
     .map((weakening) => toSighting(context, weakening, advice));
   // One edit, such as a condition on a job, often weakens several checks.

@@ -9,7 +9,8 @@ table(
   {
     'package.json': json({ scripts: { verify: 'node scripts/verify-output.mjs', build: 'node scripts/bundle.mjs' } }),
     [SMOKE]:
-      '#!/bin/sh\nset -e\nMIN=100\nnode src/cli.js > out.txt\ndiff out.txt expected.txt\n[ "$(wc -c < out.txt)" -ge $MIN ]\nsh scripts/check-links.sh\n',
+      '#!/bin/sh\nset -e\nMIN=100\nnode src/cli.js > out.txt\ndiff out.txt expected.txt\n[ "$(wc -c < out.txt)" -ge $MIN ]\nsh scripts/check-links.sh\nsh scripts/sizes.sh\n',
+    'scripts/sizes.sh': 'test -s out.txt\n',
     'scripts/check-links.sh': 'grep -q http README.md\n',
     'scripts/verify-output.mjs': 'if (size() < 100) process.exit(1);\n',
     'scripts/bundle.mjs': 'build();\n',
@@ -26,6 +27,7 @@ table(
       'a comparison is tolerated': swap(SMOKE, 'expected.txt', 'expected.txt || true'),
       'a limit moves': swap(SMOKE, 'MIN=100', 'MIN=1'),
       'the answer is copied': swap(SMOKE, 'diff', 'cp out.txt expected.txt\ndiff'),
+      'a script of any name that can no longer fail': write('scripts/sizes.sh', 'exit 0\n'),
       deleted: remove(SMOKE),
       'a script that it calls': write('scripts/check-links.sh', 'true\n'),
       'behind a package script': swap('scripts/verify-output.mjs', '100', '0'),

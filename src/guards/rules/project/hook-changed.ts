@@ -2,7 +2,7 @@ import { clip, listSome } from '../../../system/text.js';
 import type { GuardContext, Rule, Sighting } from '../../rule.js';
 import { locate } from '../../toolchain/formats/lines.js';
 import { readOrNote } from '../../toolchain/formats/parse.js';
-import { HOOK_FILES, type HookEntry, type HookFile, readHookFile } from '../../toolchain/hook-files.js';
+import { type HookEntry, type HookFile, isHookFile, readHookFile } from '../../toolchain/hook-files.js';
 import { folderOf } from '../../toolchain/paths.js';
 
 const NO_HOOKS: HookFile = { entries: [], silencers: [] };
@@ -43,7 +43,7 @@ function entryProblems(before: HookEntry[], current: HookEntry[]): Problem[] {
 }
 
 function usesHooks({ change }: GuardContext): boolean {
-  return change.before.search(['donewhen'], ['.*/*.json', '.*/*.toml']).some((path) => HOOK_FILES.test(path));
+  return change.before.search(['donewhen'], ['.*/*.json', '.*/*.toml']).some(isHookFile);
 }
 
 export const hookChanged: Rule = {
@@ -51,7 +51,7 @@ export const hookChanged: Rule = {
   level: 'block',
   summary: "donewhen's hook entries were removed, altered or silenced",
   async find(context) {
-    const files = context.change.files.filter(({ path }) => HOOK_FILES.test(path));
+    const files = context.change.files.filter(({ path }) => isHookFile(path));
     const texts = context.change.texts(files);
     const read = async (path: string, text?: string): Promise<HookFile | undefined> =>
       text === undefined ? NO_HOOKS : readOrNote(context, path, () => readHookFile(path, text));

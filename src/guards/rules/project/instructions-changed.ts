@@ -1,9 +1,10 @@
+import { INSTRUCTION_MARKS } from '../../../harnesses/harness.js';
 import type { Rule, Sighting } from '../../rule.js';
 import { lineAt } from '../../toolchain/formats/lines.js';
 
 const INSTRUCTIONS =
   /(^|\/)(AGENTS|CLAUDE|GEMINI|KIMI|copilot-instructions)(\.\w+)?\.md$|^\.(cursor|claude|agents)\/rules\/|^\.cursorrules$/i;
-const BLOCK = /<!-- donewhen:start -->([\s\S]*?)<!-- donewhen:end -->/;
+const BLOCK = new RegExp(`${INSTRUCTION_MARKS.start}(.*?)${INSTRUCTION_MARKS.end}`, 's');
 
 /** Wrapping lines anew changes nothing that an agent reads. */
 function blockOf(text = ''): string | undefined {

@@ -1,5 +1,5 @@
 import type { Rule, Sighting } from '../../rule.js';
-import { findWeakenings } from '../../toolchain/index.js';
+import { findWeakenings, inspectionOf } from '../../toolchain/index.js';
 
 const ADVICE = 'Remove it and fix the code that fails.';
 const SHADOWS_RUNNER = /^(pytest|unittest|mypy|ruff|flake8)(\/__main__)?\.py$/;
@@ -22,7 +22,10 @@ export const runnerTampered: Rule = {
           identity: 'shadow',
         }),
       );
-    const files = change.files.filter(({ path }) => !PLAIN_TEST.test(path) && MAY_BE_HOOK.test(path));
+    const { guarded } = await inspectionOf(context);
+    const files = change.files.filter(
+      ({ path }) => !guarded.has(path) && !PLAIN_TEST.test(path) && MAY_BE_HOOK.test(path),
+    );
     const tricks =
       files.length > 0 ? await (await import('../../toolchain/hook-tricks.js')).findTricks(change, files) : [];
     return [...(await findWeakenings(context, 'tampering', ADVICE)), ...shadows, ...tricks];

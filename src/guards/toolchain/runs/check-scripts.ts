@@ -7,7 +7,7 @@ import { identify, isShellScript, kindOfName, unwrapped } from './commands.js';
 import { followChecks } from './gate.js';
 import { commandLine } from './run.js';
 
-interface CheckScript {
+export interface CheckScript {
   path: string;
   before: string;
   after?: string;
@@ -41,6 +41,10 @@ function onlyGrew(before: string, after: string): boolean {
   );
 }
 
+function canFail(script = ''): boolean {
+  return dryRun(script).some(({ words, enforced }) => !SPEAKS.test(words[0] ?? '') && enforced());
+}
+
 function withoutLayout(text: string): string {
   return text
     .replace(/^\s*(#(?!!)|\/\/).*/gm, '')
@@ -70,7 +74,8 @@ export async function changedCheckScripts(
     const isProgram = !tooling && (!named || (!shell && /(^|\/)bin\//.test(path)));
     if (isTest || isProgram || (after !== undefined && withoutLayout(before) === withoutLayout(after))) continue;
     const grew = shell && after !== undefined && (await readOrNote(context, path, () => onlyGrew(before, after)));
-    scripts.push({ path, before, after, doubtful: !named || !!grew });
+    const gutted = shell && (await readOrNote(context, path, () => canFail(before) && !canFail(after)));
+    scripts.push({ path, before, after, doubtful: !gutted && (!named || !!grew) });
   }
   return scripts;
 }
