@@ -13,7 +13,7 @@ import { evaluate } from './evaluate.js';
 import { readPin } from './pin.js';
 import type { Report } from './report.js';
 import type { Run } from './run-record.js';
-import { recordOf, writeSession } from './session.js';
+import { recordOf, writeSession } from './session/record.js';
 import { withWorkspace } from './workspace.js';
 import { callingSession, observeWorktree } from './worktree-base.js';
 

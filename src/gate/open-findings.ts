@@ -2,7 +2,7 @@ import type { Finding } from '../guards/rule.js';
 import type { Git } from '../repo/git.js';
 import { evaluate } from './evaluate.js';
 import { readPin } from './pin.js';
-import { readSessions } from './session.js';
+import { readSessions } from './session/record.js';
 import { observeWorktree } from './worktree-base.js';
 
 const RECENT_SESSIONS = 3;

@@ -3,10 +3,10 @@ import type { Git } from '../repo/git.js';
 import { type Snapshot, takeSnapshot } from '../repo/snapshot.js';
 import { atBaseline, type Base, inferredBase, namedBase } from './base.js';
 import { moveBaseline, othersCommits } from './baseline.js';
-import { absorbCommits, othersAtWork } from './handover.js';
 import type { Pin } from './pin.js';
-import { readSession, type Session } from './session.js';
-import { sessionBase } from './session-base.js';
+import { sessionBase } from './session/base.js';
+import { absorbCommits, othersAtWork } from './session/handover.js';
+import { readSession, type Session } from './session/record.js';
 
 /** The session of the agent whose shell this is. Some clients do not name it there; it is then the one at work. */
 export function callingSession(git: Git): Session | undefined {

@@ -1,6 +1,6 @@
 import type { Contract } from '../contract/model.js';
 import { blockingFindings, mendableChecks, type Report } from '../gate/report.js';
-import type { StopDecision } from '../gate/stop-decision.js';
+import type { StopDecision } from '../gate/stop/decision.js';
 import type { Finding } from '../guards/rule.js';
 import { SIGNATURE } from '../harnesses/harness.js';
 import { clip, listSome, oneLine } from '../system/text.js';

@@ -1,5 +1,5 @@
 import { blockingFindings, openChecks, type Report, reviewFindings, wishes } from '../gate/report.js';
-import type { StopOutcome } from '../gate/stop.js';
+import type { StopOutcome } from '../gate/stop/handle.js';
 import type { Finding } from '../guards/rule.js';
 import { listSome, oneLine, plural } from '../system/text.js';
 import { countOpen, placeOf } from './summary.js';

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path';
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { readSessions } from '../gate/session.js';
+import { readSessions } from '../gate/session/record.js';
 import { DEFAULT_DEADLINE, type Harness, type Obstacle, type Payload } from '../harnesses/harness.js';
 import { objectAt } from '../harnesses/payload.js';
 import type { Git } from '../repo/git.js';

@@ -1,5 +1,5 @@
 import { dirname, isAbsolute } from 'node:path';
-import { gatedRepository, hasContract } from '../../gate/gated-repository.js';
+import { gatedRepository, hasContract } from '../../gate/session/gated-repository.js';
 import type { Answer, HookEvent } from '../../harnesses/harness.js';
 import { RUN_VARIABLE } from '../../harnesses/index.js';
 import { findRepository, type Repository } from '../../repo/repository.js';

@@ -1,5 +1,5 @@
-import { readSession, writeSession } from '../../gate/session.js';
-import { readWatch } from '../../gate/watch.js';
+import { readSession, writeSession } from '../../gate/session/record.js';
+import { readWatch } from '../../gate/session/watch.js';
 import { type Answer, SIGNATURE } from '../../harnesses/harness.js';
 import type { Repository } from '../../repo/repository.js';
 import { Store } from '../../state/store.js';

@@ -1,6 +1,6 @@
-import { lastActiveAt } from '../../gate/activity.js';
-import { readSession, type Session, writeSession } from '../../gate/session.js';
-import { handleStop, type StopOutcome } from '../../gate/stop.js';
+import { lastActiveAt } from '../../gate/session/activity.js';
+import { readSession, type Session, writeSession } from '../../gate/session/record.js';
+import { handleStop, type StopOutcome } from '../../gate/stop/handle.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import type { Answer } from '../../harnesses/harness.js';
 import type { Git } from '../../repo/git.js';
@@ -14,7 +14,7 @@ import { type HookCall, identityOf } from './call.js';
 const joined = (...parts: (string | undefined)[]): string | undefined => parts.filter(Boolean).join(' ') || undefined;
 
 async function missedStart(git: Git, call: HookCall): Promise<Session | undefined> {
-  return (await import('../../gate/session-start.js')).lateSession(git, identityOf(call));
+  return (await import('../../gate/session/start.js')).lateSession(git, identityOf(call));
 }
 
 async function outcomeOf(git: Git, call: HookCall): Promise<StopOutcome | undefined> {

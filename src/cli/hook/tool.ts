@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { logActivity } from '../../gate/activity.js';
-import { hasContract } from '../../gate/gated-repository.js';
-import { readSession } from '../../gate/session.js';
-import { contractStamp, readWatch } from '../../gate/watch.js';
+import { logActivity } from '../../gate/session/activity.js';
+import { hasContract } from '../../gate/session/gated-repository.js';
+import { readSession } from '../../gate/session/record.js';
+import { contractStamp, readWatch } from '../../gate/session/watch.js';
 import { type Answer, SIGNATURE } from '../../harnesses/harness.js';
 import type { Repository } from '../../repo/repository.js';
 import { Store } from '../../state/store.js';

@@ -1,10 +1,10 @@
 import { recordApprovals } from '../../gate/approvals.js';
-import { findingsApprovedBy, mayHoldApproval } from '../../gate/chat-approval.js';
-import { hasContract } from '../../gate/gated-repository.js';
-import { lastReport, readSession, recordOf, type Session, writeSession } from '../../gate/session.js';
-import { beginSession } from '../../gate/session-start.js';
-import { recordResponse } from '../../gate/stop-state.js';
-import { beginTurn, endSession } from '../../gate/turn.js';
+import { findingsApprovedBy, mayHoldApproval } from '../../gate/session/chat-approval.js';
+import { hasContract } from '../../gate/session/gated-repository.js';
+import { lastReport, readSession, recordOf, type Session, writeSession } from '../../gate/session/record.js';
+import { beginSession } from '../../gate/session/start.js';
+import { beginTurn, endSession } from '../../gate/session/turn.js';
+import { recordResponse } from '../../gate/stop/state.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import { type Answer, SIGNATURE } from '../../harnesses/harness.js';
 import type { Git } from '../../repo/git.js';

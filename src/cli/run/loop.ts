@@ -1,7 +1,7 @@
-import { readSession, type Session, writeSession } from '../../gate/session.js';
-import { beginSession } from '../../gate/session-start.js';
-import { handleStop, type StopOutcome } from '../../gate/stop.js';
-import { beginTurn } from '../../gate/turn.js';
+import { readSession, type Session, writeSession } from '../../gate/session/record.js';
+import { beginSession } from '../../gate/session/start.js';
+import { beginTurn } from '../../gate/session/turn.js';
+import { handleStop, type StopOutcome } from '../../gate/stop/handle.js';
 import type { Driver } from '../../harnesses/headless.js';
 import { RUN_VARIABLE } from '../../harnesses/index.js';
 import type { Git } from '../../repo/git.js';

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { STANDING_CONTRACT } from '../contract/model.js';
-import { findRepository, type Repository } from '../repo/repository.js';
-import { Store } from '../state/store.js';
-import { readPin } from './pin.js';
-import { recordOf } from './session.js';
+import { STANDING_CONTRACT } from '../../contract/model.js';
+import { findRepository, type Repository } from '../../repo/repository.js';
+import { Store } from '../../state/store.js';
+import { readPin } from '../pin.js';
+import { recordOf } from './record.js';
 
 export function hasContract({ root, gitDir }: Repository): boolean {
   return existsSync(join(root, STANDING_CONTRACT)) || readPin(new Store(gitDir)) !== undefined;

@@ -1,12 +1,12 @@
-import type { HookInput } from '../harnesses/harness.js';
-import type { Git } from '../repo/git.js';
-import { type Snapshot, takeSnapshot } from '../repo/snapshot.js';
-import { approvedIds } from './approvals.js';
-import { type Company, companyOf } from './attribution.js';
-import { absorbCommits, absorbEdits } from './handover.js';
-import { type Pin, readPin } from './pin.js';
-import { recordOf, type Session } from './session.js';
-import { exitLineOf, planStop, type StopFacts } from './stop-decision.js';
+import type { HookInput } from '../../harnesses/harness.js';
+import type { Git } from '../../repo/git.js';
+import { type Snapshot, takeSnapshot } from '../../repo/snapshot.js';
+import { approvedIds } from '../approvals.js';
+import { type Pin, readPin } from '../pin.js';
+import { type Company, companyOf } from '../session/attribution.js';
+import { absorbCommits, absorbEdits } from '../session/handover.js';
+import { recordOf, type Session } from '../session/record.js';
+import { exitLineOf, planStop, type StopFacts } from './decision.js';
 
 /** All that is known at a stop before anything has run. */
 export interface StopState {

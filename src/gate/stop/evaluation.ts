@@ -1,18 +1,18 @@
-import { DEFAULT_SEND_BACKS } from '../contract/merge.js';
-import type { Git } from '../repo/git.js';
-import type { Snapshot } from '../repo/snapshot.js';
-import { withLock } from '../state/lock.js';
-import { formatDuration } from '../system/duration.js';
-import { interruptible } from '../system/interrupt.js';
-import { evaluate } from './evaluate.js';
+import { DEFAULT_SEND_BACKS } from '../../contract/merge.js';
+import type { Git } from '../../repo/git.js';
+import type { Snapshot } from '../../repo/snapshot.js';
+import { withLock } from '../../state/lock.js';
+import { formatDuration } from '../../system/duration.js';
+import { interruptible } from '../../system/interrupt.js';
+import { evaluate } from '../evaluate.js';
+import { writePin } from '../pin.js';
+import { blockingFindings, type Report } from '../report.js';
+import { sessionBase } from '../session/base.js';
+import { recordOf, type Session } from '../session/record.js';
+import { noteUnsettled } from '../session/unsettled.js';
+import { planStop } from './decision.js';
 import { blameOwnBreakage } from './own-breakage.js';
-import { writePin } from './pin.js';
-import { blockingFindings, type Report } from './report.js';
-import { recordOf, type Session } from './session.js';
-import { sessionBase } from './session-base.js';
-import { planStop } from './stop-decision.js';
-import type { StopState } from './stop-state.js';
-import { noteUnsettled } from './unsettled.js';
+import type { StopState } from './state.js';
 
 /** A client that reaches its own time-out lets the agent stop and says nothing, so ours comes first. */
 export function withStopLock<T>(

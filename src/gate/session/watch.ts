@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { STANDING_CONTRACT } from '../contract/model.js';
-import { stampOf, statOf } from '../repo/disk.js';
-import type { Store } from '../state/store.js';
-import { recordOf } from './session.js';
+import { STANDING_CONTRACT } from '../../contract/model.js';
+import { stampOf, statOf } from '../../repo/disk.js';
+import type { Store } from '../../state/store.js';
+import { recordOf } from './record.js';
 
 /** What a tool hook needs in order to say nothing quickly, without reading the contract. */
 export interface Watch {

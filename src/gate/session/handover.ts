@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { recordKnownCommits } from '../repo/authorship.js';
-import type { Git } from '../repo/git.js';
-import type { Snapshot } from '../repo/snapshot.js';
-import { transplant } from '../repo/transplant.js';
-import { decodeText } from '../system/text.js';
+import { recordKnownCommits } from '../../repo/authorship.js';
+import type { Git } from '../../repo/git.js';
+import type { Snapshot } from '../../repo/snapshot.js';
+import { transplant } from '../../repo/transplant.js';
+import { decodeText } from '../../system/text.js';
+import { moveBaseline, othersCommits } from '../baseline.js';
+import { type Pin, readPin, readStoredPin, writePin } from '../pin.js';
 import { isAtWork, treeAtInterrupt } from './attribution.js';
-import { moveBaseline, othersCommits } from './baseline.js';
-import { type Pin, readPin, readStoredPin, writePin } from './pin.js';
-import { hasLooseEnds, readSessions, type Session } from './session.js';
+import { hasLooseEnds, readSessions, type Session } from './record.js';
 
 function moveSession(session: Session, snapshot: Snapshot, move: (tree: string) => string): Session {
   const baseline = moveBaseline(session.baseline, snapshot, move);

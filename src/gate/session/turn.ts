@@ -1,8 +1,8 @@
-import type { Git } from '../repo/git.js';
-import { takeSnapshot } from '../repo/snapshot.js';
+import type { Git } from '../../repo/git.js';
+import { takeSnapshot } from '../../repo/snapshot.js';
 import { trimActivity } from './activity.js';
 import { absorbPersonsEdits, refreshPin, releasePin } from './handover.js';
-import { freshRequest, hasLooseEnds, type Session } from './session.js';
+import { freshRequest, hasLooseEnds, type Session } from './record.js';
 
 /** Control passes to the agent. Only a person's own prompt starts a new request, with a new budget. */
 export function beginTurn(git: Git, session: Session, byPerson: boolean): Session {

@@ -1,7 +1,7 @@
-import type { CheckResult } from '../checks/result.js';
-import { openChange } from '../repo/diff.js';
-import type { Git } from '../repo/git.js';
-import type { Report } from './report.js';
+import type { CheckResult } from '../../checks/result.js';
+import { openChange } from '../../repo/diff.js';
+import type { Git } from '../../repo/git.js';
+import type { Report } from '../report.js';
 
 /** A missing program is the machine's fault, unless the change itself began to call it or took it away. */
 export function blameOwnBreakage(git: Git, report: Report): Report {

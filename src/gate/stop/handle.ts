@@ -1,12 +1,12 @@
-import type { HookInput } from '../harnesses/harness.js';
-import type { Git } from '../repo/git.js';
-import { releasePin } from './handover.js';
+import type { HookInput } from '../../harnesses/harness.js';
+import type { Git } from '../../repo/git.js';
+import { mendableChecks, type Report, reviewFindings } from '../report.js';
+import { releasePin } from '../session/handover.js';
+import { readSession, type Session, writeSession } from '../session/record.js';
+import { decideStop, planStop, type StopDecision, type StopFacts, spend } from './decision.js';
 import { recall } from './recall.js';
-import { mendableChecks, type Report, reviewFindings } from './report.js';
-import { readSession, type Session, writeSession } from './session.js';
 import { pointsElsewhere } from './shared-failure.js';
-import { decideStop, planStop, type StopDecision, type StopFacts, spend } from './stop-decision.js';
-import { observeStop, type StopState } from './stop-state.js';
+import { observeStop, type StopState } from './state.js';
 
 export interface StopRequest {
   input: HookInput;
@@ -100,7 +100,7 @@ export async function handleStop(git: Git, stored: Session, request: StopRequest
   const first = await observeStop(git, stored, request.input);
   if (!needsRun(first)) return withoutRun(first);
 
-  const { evaluateStop, withStopLock } = await import('./stop-evaluation.js');
+  const { evaluateStop, withStopLock } = await import('./evaluation.js');
   return withStopLock(git, request, async (waited, signal) => {
     const latest = readSession(git.store, stored.id) ?? stored;
     const state =

@@ -1,18 +1,18 @@
-import { STANDING_CONTRACT } from '../contract/model.js';
-import { openTree } from '../repo/diff.js';
-import type { Git } from '../repo/git.js';
-import { pruneStore } from '../repo/prune.js';
-import { resolveRevision } from '../repo/revisions.js';
-import { type Snapshot, takeSnapshot } from '../repo/snapshot.js';
-import { birthOf, siblingsOf } from '../repo/worktrees.js';
-import { Store } from '../state/store.js';
+import { STANDING_CONTRACT } from '../../contract/model.js';
+import { openTree } from '../../repo/diff.js';
+import type { Git } from '../../repo/git.js';
+import { pruneStore } from '../../repo/prune.js';
+import { resolveRevision } from '../../repo/revisions.js';
+import { type Snapshot, takeSnapshot } from '../../repo/snapshot.js';
+import { birthOf, siblingsOf } from '../../repo/worktrees.js';
+import { Store } from '../../state/store.js';
+import { inferredBase, namedBase } from '../base.js';
+import { type Baseline, baselineAt, moveBaseline, othersCommits } from '../baseline.js';
+import { readPin, readStoredPin } from '../pin.js';
 import { readActivity } from './activity.js';
 import { isAtWork } from './attribution.js';
-import { inferredBase, namedBase } from './base.js';
-import { type Baseline, baselineAt, moveBaseline, othersCommits } from './baseline.js';
 import { hasContract } from './gated-repository.js';
 import { absorbPersonsEdits, refreshPin } from './handover.js';
-import { readPin, readStoredPin } from './pin.js';
 import {
   freshRequest,
   hasLooseEnds,
@@ -23,7 +23,7 @@ import {
   removeSession,
   type Session,
   writeSession,
-} from './session.js';
+} from './record.js';
 import { unsettledTrees } from './unsettled.js';
 
 type Identity = Pick<Session, 'id' | 'harness'>;

@@ -1,10 +1,10 @@
 // Tells an agent's edits from other people's while it has control, by its tool calls and the files' times.
-import type { RawPath } from '../repo/disk.js';
-import { diskPath, readablePath, statOf } from '../repo/disk.js';
-import type { Git } from '../repo/git.js';
-import { revertPaths } from '../repo/transplant.js';
+import type { RawPath } from '../../repo/disk.js';
+import { diskPath, readablePath, statOf } from '../../repo/disk.js';
+import type { Git } from '../../repo/git.js';
+import { revertPaths } from '../../repo/transplant.js';
 import { type Activity, lastActiveAt, readActivity } from './activity.js';
-import { readSessions, type Session } from './session.js';
+import { readSessions, type Session } from './record.js';
 
 /** An agent that has been silent for this long in the middle of a turn is taken to be gone. */
 const PRESENCE_MS = 15 * 60_000;

@@ -1,7 +1,7 @@
-import { fileNameFor, type Store } from '../state/store.js';
+import { fileNameFor, type Store } from '../../state/store.js';
+import type { Baseline } from '../baseline.js';
+import type { Report } from '../report.js';
 import { removeActivity } from './activity.js';
-import type { Baseline } from './baseline.js';
-import type { Report } from './report.js';
 
 /** What has happened since the person's latest prompt. */
 export interface Request {

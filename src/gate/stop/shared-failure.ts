@@ -1,5 +1,5 @@
-import type { CheckResult } from '../checks/result.js';
-import type { Company } from './attribution.js';
+import type { CheckResult } from '../../checks/result.js';
+import type { Company } from '../session/attribution.js';
 
 /** `src/limit.ts` and `limit.test.ts` are both about "limit". */
 const subjectOf = (path: string): string =>

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { fileNameFor, type Store } from '../state/store.js';
+import { fileNameFor, type Store } from '../../state/store.js';
 
 /** One end of a tool call that may write files. */
 export interface Activity {

@@ -1,13 +1,13 @@
-import { diffTrees } from '../repo/diff.js';
-import { readablePath } from '../repo/disk.js';
-import type { Git } from '../repo/git.js';
-import type { Snapshot } from '../repo/snapshot.js';
-import { revertPaths } from '../repo/transplant.js';
-import type { Store } from '../state/store.js';
-import { approvedIds } from './approvals.js';
+import { diffTrees } from '../../repo/diff.js';
+import { readablePath } from '../../repo/disk.js';
+import type { Git } from '../../repo/git.js';
+import type { Snapshot } from '../../repo/snapshot.js';
+import { revertPaths } from '../../repo/transplant.js';
+import type { Store } from '../../state/store.js';
+import { approvedIds } from '../approvals.js';
+import { blockingFindings, type Report } from '../report.js';
 import { isPresent } from './attribution.js';
-import { blockingFindings, type Report } from './report.js';
-import { readSessions, type Session } from './session.js';
+import { readSessions, type Session } from './record.js';
 
 /**
  * Flagged edits that nobody has approved or undone. A stash, a side branch or a squash merge can bring one back as

@@ -1,8 +1,8 @@
-import { pendingMerge } from '../repo/arrivals.js';
-import type { Git } from '../repo/git.js';
-import { transplant } from '../repo/transplant.js';
-import { atBaseline, type Base } from './base.js';
-import type { Session } from './session.js';
+import { pendingMerge } from '../../repo/arrivals.js';
+import type { Git } from '../../repo/git.js';
+import { transplant } from '../../repo/transplant.js';
+import { atBaseline, type Base } from '../base.js';
+import type { Session } from './record.js';
 import { withoutUnsettled } from './unsettled.js';
 
 /** What a session's work is held against right now. Neither correction is stored, since each can be undone. */

@@ -1,5 +1,5 @@
-import { blockingFindings, mendableChecks, type Report } from './report.js';
-import type { Request } from './session.js';
+import { blockingFindings, mendableChecks, type Report } from '../report.js';
+import type { Request } from '../session/record.js';
 
 export interface StopFacts {
   /** The agent is not claiming anything: it plans, waits for background work, or was cut short. */

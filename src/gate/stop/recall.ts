@@ -1,8 +1,8 @@
-import { diffTrees } from '../repo/diff.js';
-import type { Git } from '../repo/git.js';
-import { blockingFindings, type Report, verdictOf } from './report.js';
-import { lastReport } from './session.js';
-import type { StopState } from './stop-state.js';
+import { diffTrees } from '../../repo/diff.js';
+import type { Git } from '../../repo/git.js';
+import { blockingFindings, type Report, verdictOf } from '../report.js';
+import { lastReport } from '../session/record.js';
+import type { StopState } from './state.js';
 
 /** The latest report, less what is known to be out of date: a task that was cleared, findings in files edited since. */
 export function recall(git: Git, { session, snapshot, pin }: StopState): Report | undefined {

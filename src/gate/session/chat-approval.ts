@@ -1,4 +1,4 @@
-import type { Finding } from '../guards/rule.js';
+import type { Finding } from '../../guards/rule.js';
 
 /** The line must begin with the word, so neither "do not approve", a list item nor our own "needs approve ID" counts. */
 const APPROVAL = /(?<!:\s*)^[ \t]*[`*]*(?:(?:yes|ok|okay|please|i|donewhen)[ ,.!]+){0,3}approved?:?[ \t]+([^\n?]+)$/gim;
