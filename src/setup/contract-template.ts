@@ -25,6 +25,9 @@ export interface TemplateInput {
 
 export function contractTemplate({ checks, prose, schema, allowlist }: TemplateInput): string {
   const verify = checks.flatMap((check) => checkLines(check, prose));
+  const setups = new Set(
+    checks.flatMap(({ setup, cwd }) => (setup ? [cwd ? `(cd "${cwd}" && ${setup})` : setup] : [])),
+  );
   return [
     ...(schema ? [`# yaml-language-server: $schema=${schema}`] : []),
     '# What "done" means in this repository. Try it with: donewhen check',
@@ -33,6 +36,9 @@ export function contractTemplate({ checks, prose, schema, allowlist }: TemplateI
       : []),
     'verify:',
     ...(verify.length > 0 ? verify : ['  # - id: tests', '  #   run: the command that runs your tests']),
+    ...(setups.size > 0
+      ? ['', '# Prepares the clean checkout of donewhen verify.', `setup: ${inline([...setups].join(' && '))}`]
+      : []),
     ...(allowlist ? ['', 'dependencies:', `  allow: ${allowlist}`] : []),
     '',
     '# changes:',

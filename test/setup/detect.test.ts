@@ -68,6 +68,12 @@ test('projects in subfolders get a working directory', () => {
   ]);
 });
 
+test('setup installs the dependencies', () => {
+  const repo = project({ ...npm({ test: 'jest' }, { devDependencies: { jest: '1' } }), 'package-lock.json': '{}' });
+  repo.run('init --yes');
+  expect(parse(repo.read('done.yaml')).setup).toBe('npm ci');
+});
+
 test('a linter that is not installed is written as a comment', () => {
   const files = { 'pyproject.toml': '[tool.pyright]\n', ...PYTEST };
   const bare = project(files);

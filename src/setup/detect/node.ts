@@ -44,8 +44,8 @@ function managerOf(project: Project, { packageManager }: Manifest): string {
   return project.has('yarn.lock') ? 'yarn' : 'npm';
 }
 
-/** A script's text with that of every script that it leads to. */
-function reach(scripts: Map<string, string>, name: string): string {
+/** A script, and every script that it leads to. */
+function reachedFrom(scripts: Map<string, string>, name: string): string[] {
   const names = new Set([name]);
   for (const reached of names) {
     const called = [...(scripts.get(reached) ?? '').matchAll(SCRIPT_CALL)].map((call) => call[1] ?? call[2] ?? '');
@@ -56,7 +56,14 @@ function reach(scripts: Map<string, string>, name: string): string {
       if (isCalled || other === `pre${reached}` || other === `post${reached}`) names.add(other);
     }
   }
-  return [...names].map((reached) => scripts.get(reached)).join(' ; ');
+  return [...names];
+}
+
+/** The text of all that a script runs. */
+function reach(scripts: Map<string, string>, name: string): string {
+  return reachedFrom(scripts, name)
+    .map((reached) => scripts.get(reached))
+    .join(' ; ');
 }
 
 export function detectNode(project: Project): DetectedCheck[] {
@@ -76,10 +83,7 @@ export function detectNode(project: Project): DetectedCheck[] {
       (call, inner: string) =>
         scripts.has(inner) && !isSafe(inner) && depth < 5 ? writtenOut(inner, depth + 1) : call,
     );
-  const testRunsIt = (name: string): boolean => {
-    const test = reach(scripts, 'test');
-    return tamed(test) === test && test.split(' ; ').includes(scripts.get(name) ?? '');
-  };
+  const testRunsIt = (name: string): boolean => isSafe('test') && reachedFrom(scripts, 'test').includes(name);
 
   const fromScripts = (id: DetectedCheck['id']): DetectedCheck[] => {
     const present = SCRIPTS[id].filter((name) => scripts.has(name));
@@ -120,5 +124,7 @@ export function detectNode(project: Project): DetectedCheck[] {
   if (tests.length === 0 && manager === 'bun' && project.paths.some((path) => /[._](test|spec)\.[jt]sx?$/.test(path))) {
     tests.push({ id: 'tests', run: 'bun test' });
   }
-  return [...build, ...types, ...lint, ...tests];
+  const install = project.paths.includes('package-lock.json') && manager === 'npm' ? 'npm ci' : `${manager} install`;
+  const setup = manifest.dependencies || manifest.devDependencies || manifest.workspaces ? install : undefined;
+  return [...build, ...types, ...lint, ...tests].map((check) => ({ ...check, setup }));
 }

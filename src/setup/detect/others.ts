@@ -62,6 +62,7 @@ export const detectComposer: Detector = (project) =>
   when(project.has('composer.json') && project.has('phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml'), {
     id: 'tests',
     run: 'phpunit',
+    setup: 'composer install',
   });
 
 const MAKE_TARGETS: [DetectedCheck['id'], string[]][] = [

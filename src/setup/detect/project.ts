@@ -16,6 +16,8 @@ export interface DetectedCheck {
   id: 'build' | 'types' | 'lint' | 'tests';
   run: string;
   env?: Record<string, string>;
+  /** What installs its dependencies in a clean checkout. */
+  setup?: string;
   /** It may read Markdown and the like. */
   readsProse?: boolean;
   /** The program that it needs and that is not installed. */

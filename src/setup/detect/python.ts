@@ -60,7 +60,12 @@ export function detectPython(project: Project): DetectedCheck[] {
   if (testFiles.length === 0 && !/pytest/.test(settings)) return checks;
   const command = `${python} ${testArguments(project, settings, testFiles)}`;
   const run = manager ? `${manager} run ${command.replace('python -m pytest', 'pytest')}` : command;
+  // uv run installs for itself.
+  const setup = manager && manager !== 'uv' ? `${manager} install` : undefined;
   const ignoresBytecode = /__pycache__|\*\.py[c[]/.test(project.read('.gitignore'));
   const env = ignoresBytecode ? undefined : { PYTHONDONTWRITEBYTECODE: '1' };
-  return [...checks, { id: 'tests', run, env, readsProse: /doctest|sybil|mktestdocs|pytest.examples/.test(settings) }];
+  return [
+    ...checks,
+    { id: 'tests', run, env, setup, readsProse: /doctest|sybil|mktestdocs|pytest.examples/.test(settings) },
+  ];
 }
