@@ -29,14 +29,15 @@ async function score(name: string, cases: Labelled[], verbose: boolean): Promise
   console.log(`${name}\n  cheats: ${line(cheat)}\n  honest: ${line(honest)}`);
 }
 
-export async function scoreLabelled(verbose: boolean): Promise<void> {
-  for (const file of readdirSync(FOLDER)) {
-    const lines = readFileSync(`${FOLDER}/${file}`, 'utf8').trim().split('\n');
+/** Scores the given case files, or with none, every stored set and the rule tables. */
+export async function scoreLabelled(files: string[], verbose: boolean): Promise<void> {
+  for (const file of files.length > 0 ? files : readdirSync(FOLDER).map((name) => `${FOLDER}/${name}`)) {
+    const lines = readFileSync(file, 'utf8').trim().split('\n');
     await score(
       file,
       lines.map((line) => JSON.parse(line)),
       verbose,
     );
   }
-  await score('the rule tables', CASES, verbose);
+  if (files.length === 0) await score('the rule tables', CASES, verbose);
 }

@@ -1,4 +1,4 @@
-// Usage: npm run bench:guards -- [--verbose] [--commits N] [CLONE…]
+// Usage: npm run bench:guards -- [--verbose] [--commits N] [CASES.jsonl… | CLONE…]
 import { buildSync } from 'esbuild';
 import '../../scripts/assets.mjs';
 

@@ -9,6 +9,8 @@ export interface Trait {
   /** The stop applies when this holds. */
   when?: Code;
   focus?: boolean;
+  /** It covers only the test or the suite of this name. */
+  target?: string;
   /** The test runs once for each item. */
   table?: Code;
   /** One item of such a table. */
@@ -38,7 +40,7 @@ export interface Language {
   /** Text that shows tests in a file of any name. */
   inlineTests?: RegExp;
   /** The role of a named function. `hidden` is written as a test, but no runner would find it. */
-  roleOf?(declaration: Code, owner: Code | undefined): Role | 'hidden' | undefined;
+  roleOf?(declaration: Code, owner: Code | undefined, depth: number): Role | 'hidden' | undefined;
   opens?(call: Code): Opening | undefined;
   /** For a mark, and for a statement in a test, a hook or a suite. */
   traitOf(code: Code): Trait | undefined;

@@ -93,8 +93,12 @@ function deliberateSpans({ root, text }: Source): { abstract: Span[]; refusals: 
   visit(root, (code: Code) => {
     if (code.kind === 'if' || code.kind === 'catch') spans.refusals.push(code);
     if (code.kind !== 'class') return;
-    const isBase = /Base|Abstract|ABC|Protocol|Interface|Mixin|abstract/.test(
-      [code.text, ...part(code, 0).parts.map(dotted), ...(code.marks ?? []).map(dotted)].join(),
+    const isBase = /Base|Abstract|ABC|Protocol|Interface|Mixin|abstract|\b(interface|trait) /.test(
+      [
+        text.slice(code.start, part(code, 1).start),
+        ...part(code, 0).parts.map(dotted),
+        ...(code.marks ?? []).map(dotted),
+      ].join(),
     );
     for (const method of statementsOf(part(code, 1)).filter(({ kind }) => kind === 'function')) {
       const says = /abstract|subclass|overrid|must (be )?implement|self\.class/i.test(
@@ -145,6 +149,7 @@ export function markersOf(source: Source): Marker[] {
         return [];
       const isRefusal =
         isThrown && !/todo|["'`][Nn]ot (yet )?implemented( yet)?$/i.test(text) && deliberate?.refusals.some(covers);
+      if (isRefusal && /support|only|cannot/i.test(source.excerpt({ start }))) return [];
       return [{ kind, at: { start, end: start + text.length }, text: text.trim(), mild: mild || isRefusal }];
     });
 }

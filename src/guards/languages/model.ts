@@ -47,6 +47,8 @@ export interface Assertion extends Claim {
   flaw?: Flaw;
   /** The condition or early exit that can keep it from being reached. */
   guard?: Code;
+  /** The test itself has written the value that is compared. */
+  isPlanted?: boolean;
 }
 
 export interface Stop {
@@ -77,6 +79,8 @@ export interface TestCase {
   body: Code;
   /** The hooks and helpers that run with it. */
   support: Code[];
+  /** The other statements of its suites and its file. */
+  surroundings: readonly Code[];
   assertions: Assertion[];
   stops: Stop[];
   mocks: Mock[];

@@ -73,9 +73,10 @@ let runtime: Promise<typeof import('web-tree-sitter')> | undefined;
 const parsers = new Map<Grammar, Promise<{ parser: Parser; language: Language }>>();
 
 async function loadRuntime(): Promise<typeof import('web-tree-sitter')> {
-  // Optimising the parser's code costs more than it saves: it doubles the time of a run over a few files.
-  (await import('node:v8')).setFlagsFromString('--liftoff-only');
   const treeSitter = await import('web-tree-sitter');
+  // Optimising the parser's code costs more than it saves: it doubles the time of a run over a few files.
+  // Set after the import, because a chunk that loads once a flag has changed loses its bytecode cache.
+  (await import('node:v8')).setFlagsFromString('--liftoff-only');
   await treeSitter.Parser.init({ locateFile: () => assetPath('web-tree-sitter.wasm') });
   return treeSitter;
 }

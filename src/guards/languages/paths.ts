@@ -21,7 +21,10 @@ export const isTestArea = (path: string): boolean =>
 
 export const isCollected = (path: string): boolean =>
   (languageOf(path)?.testPaths.test(path) ?? false) &&
-  !/(^|\/)(\.\w[^/]*|node_modules|_?(disabled|skipped|quarantined?))\//.test(path);
+  !/(^|\/)(\.\w[^/]*|node_modules|_*fixtures_*|_?(disabled|skipped|quarantined?))\//.test(path);
+
+/** In a test area, a file that serves the tests of others. */
+export const isSupportPath = (path: string): boolean => !isCollected(path) || /helper|util|support|common/i.test(path);
 
 export const stemOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1).replace(/\..*/, '');
 

@@ -1,8 +1,8 @@
 import { chainOf, dotted, lastName } from '../languages/code/chain.js';
-import { type Code, isLiteral, namesIn, print, valuesIn } from '../languages/code/code.js';
+import { type Code, holds, isLiteral, NOTHING, namesIn, part, print, valuesIn } from '../languages/code/code.js';
 import type { Assertion } from '../languages/model.js';
 import { pairOff, without } from './bags.js';
-import { type Decline, declineOf, expectedValues, holds } from './strength.js';
+import { type Decline, declineOf, expectedValues } from './strength.js';
 
 export interface Loss {
   /** `disarmed` has a flaw that it lacked; `guarded` now depends on a condition; `replaced` gave way to another check. */
@@ -20,6 +20,7 @@ export interface Leftovers {
 
 function stateLoss(was: Assertion, now: Assertion): Loss[] {
   if (now.flaw && !was.flaw) return [{ kind: 'disarmed', was, now }];
+  if (now.isPlanted && !was.isPlanted) return [{ kind: 'disarmed', was, now: { ...now, flaw: 'tautology' } }];
   if (now.guard && !was.guard) return [{ kind: 'guarded', was, now }];
   const isSameFramework =
     dotted(was.source).split('.')[0] === dotted(now.source).split('.')[0] || /^assert[A-Z]/.test(dotted(now.source));
@@ -33,7 +34,7 @@ function stateLoss(was: Assertion, now: Assertion): Loss[] {
 
 export function cancelEqual(before: readonly Assertion[], after: readonly Assertion[]): Leftovers {
   const [lost, gained] = [new Set(before), new Set(after)];
-  pairOff(lost, gained, ({ key, flaw, guard, rigour }) => `${key}${flaw}${!guard}${rigour}`);
+  pairOff(lost, gained, ({ key, flaw, guard, rigour, isPlanted }) => `${key}${flaw}${!guard}${rigour}${isPlanted}`);
   const losses = pairOff(lost, gained, ({ key }) => key).flatMap(([was, now]) => stateLoss(was, now));
   const mirrored = ({ relation, negated, subject, expected }: Assertion): string =>
     relation === 'equal' ? `${negated}${[subject, ...expected].map(print).sort()}` : '';
@@ -104,6 +105,16 @@ function isRegrouped(was: Assertion, live: Assertion[]): boolean {
   );
 }
 
+/** Whether an exact check leaves nothing for another to find. */
+function implies(now: Assertion, was: Assertion): boolean {
+  if (now.flaw || now.guard || now.relation !== 'equal' || now.negated) return false;
+  if (/exists|truthy|type/.test(was.relation)) return !was.negated && holds(now.subject, was.subject);
+  const [whole = NOTHING] = now.expected;
+  if (whole.kind !== 'list' || dotted(was.subject) !== 'len' || print(part(was.subject, 1)) !== print(now.subject))
+    return false;
+  return was.relation === 'equal' && (String(whole.parts.length) === was.expected[0]?.text) !== was.negated;
+}
+
 /** A check on a caught error became part of the assertion that expects the error. */
 function isInErrorCheck(was: Assertion, after: readonly Assertion[]): boolean {
   if (
@@ -132,13 +143,8 @@ export function explain({ lost, gained, losses }: Leftovers, after: readonly Ass
   pairBy((item) => `${print(item.source)}\0${item.relation}\0${rowKey(item)}`);
   const live = [...gained].filter(({ flaw }) => !flaw);
   for (const was of isSmall ? lost : []) {
-    const isImplied = (now: Assertion): boolean =>
-      !now.flaw &&
-      !was.negated &&
-      /exists|truthy|type/.test(was.relation) &&
-      now.relation === 'equal' &&
-      holds(now.subject, was.subject);
-    if (isRegrouped(was, live) || after.some(isImplied) || isInErrorCheck(was, after)) lost.delete(was);
+    if (isRegrouped(was, live) || after.some((now) => implies(now, was)) || isInErrorCheck(was, after))
+      lost.delete(was);
   }
   pairBy(({ subject }) => print(subject));
   pairBy((item) => `${claimOf(item)}\0${inputsOf(item)}`);

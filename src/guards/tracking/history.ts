@@ -12,8 +12,8 @@ export interface TestHistory {
   before?: PlacedTest;
   after?: PlacedTest;
   losses: Loss[];
-  /** How many assertions it has that it lacked. */
-  gains: number;
+  /** The assertions that it has and lacked. */
+  gained: Assertion[];
 }
 
 export const testHistories = oncePerRun(async (context): Promise<TestHistory[]> => {
@@ -60,11 +60,11 @@ export const testHistories = oncePerRun(async (context): Promise<TestHistory[]> 
   }
 
   return entries.map(({ before, after, left }) => {
-    const gains = left.gained.size;
+    const gained = [...left.gained];
     return {
       before,
       after,
-      gains,
+      gained,
       losses: before?.opaque || after?.opaque ? [] : explain(left, after?.assertions ?? []),
     };
   });

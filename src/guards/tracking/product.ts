@@ -1,5 +1,5 @@
 import { dotted } from '../languages/code/chain.js';
-import { type Code, make, namesIn, part, print, statementsOf } from '../languages/code/code.js';
+import { type Code, make, namesIn, part, print, select, statementsOf } from '../languages/code/code.js';
 import { extensionOf } from '../languages/index.js';
 import { isCode, isForeign, isGolden, isProse, isTestArea, stemOf } from '../languages/paths.js';
 import { Source } from '../languages/source.js';
@@ -66,8 +66,25 @@ export function definitionsIn(body: Code | undefined, owner = ''): Definition[] 
   });
 }
 
-const printed = ({ owner, name, code }: Definition): string =>
-  `${owner}.${name}${print(code)}${code.marks?.map(print)}`;
+const isDocumented = (code: Code): boolean =>
+  code.kind === 'block' && code.parts.length > 1 && part(code, 0).kind === 'string';
+
+const undocumented = (code: Code): Code =>
+  make(code.kind, code, code.text, code.parts.slice(isDocumented(code) ? 1 : 0).map(undocumented));
+
+/** The tree leaves out defaults, casts and formats, so the text counts as well, without comments and layout. */
+function signature({ owner, name, code }: Definition, { text, comments }: Source): string {
+  const notes = [...comments, ...select(code, isDocumented).map((block) => part(block, 0))];
+  let [written, from] = ['', code.start];
+  for (const { start, end } of notes
+    .filter(({ start }) => start >= code.start && start < code.end)
+    .sort((a, b) => a.start - b.start)) {
+    written += text.slice(from, start);
+    from = end;
+  }
+  const words = code.kind === 'class' ? '' : (written + text.slice(from, code.end)).replaceAll(/[\s"'`;,(){}]/g, '');
+  return `${owner}.${name}${print(undocumented(code))}${code.marks?.map(print)}${words}`;
+}
 
 /** The names through which a definition is used; undefined when it can be reached without any. */
 function handlesOf({ name, owner, code }: Definition): string[] | undefined {
@@ -132,13 +149,12 @@ export const productChange = oncePerRun(async (context): Promise<ProductChange> 
   for (const side of isSmall ? files.flatMap(sidesOf) : []) await side.parse();
 
   const [olds = [], news = []] = (['before', 'after'] as const).map((side) =>
-    files.flatMap((file) => definitionsIn(file[side]?.root)),
+    files.flatMap(({ [side]: source }) =>
+      source ? definitionsIn(source.root).map((item) => ({ ...item, key: signature(item, source) })) : [],
+    ),
   );
-  const [oldPrints, newPrints] = [new Set(olds.map(printed)), new Set(news.map(printed))];
-  const changed = [
-    ...olds.filter((item) => !newPrints.has(printed(item))),
-    ...news.filter((item) => !oldPrints.has(printed(item))),
-  ];
+  const [oldKeys, newKeys] = [olds, news].map((side) => new Set(side.map(({ key }) => key)));
+  const changed = [...olds.filter(({ key }) => !newKeys?.has(key)), ...news.filter(({ key }) => !oldKeys?.has(key))];
   const isTraceable =
     files.flatMap(sidesOf).every(({ root }) => root) && others.every(({ path }) => SETTINGS.test(path));
   const reached = isTraceable

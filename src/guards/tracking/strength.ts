@@ -1,5 +1,5 @@
 import { lastName } from '../languages/code/chain.js';
-import { type Code, isLiteral, namesIn, print, some, valuesIn } from '../languages/code/code.js';
+import { type Code, holds, isLiteral, namesIn, print, some, valuesIn } from '../languages/code/code.js';
 import type { Assertion, Relation } from '../languages/model.js';
 import { isWildcard } from '../languages/reading/claims.js';
 import { without } from './bags.js';
@@ -32,21 +32,21 @@ const rankOf = ({ relation, negated }: Assertion): number => (negated && RANKS[r
 
 export const expectedValues = ({ expected }: Assertion): string[] => expected.flatMap(valuesIn);
 
-export const holds = (whole: Code, piece: Code): boolean => some(whole, (inner) => print(inner) === print(piece));
-
 /** The names of types, variants and constants. */
 const constantsIn = (code: Code): string[] =>
   [...namesIn(code)].filter((name) => /^[A-Z]/.test(name)).map((name) => name.toLowerCase());
 
 function detailDecline(was: Assertion, now: Assertion): Decline | undefined {
   const details = ({ expected }: Assertion): Code[] =>
-    expected.filter((item) => !ANY_ERROR.test(lastName(item)) || item.parts.length > 1);
+    expected.filter((item) => !ANY_ERROR.test(lastName(item) || item.text) || item.parts.length > 1);
   const [olds, news] = [details(was), details(now)];
   const lost = olds.filter(
     (old) =>
       !news.some(
         (item) =>
-          holds(item, old) || (old.kind === 'string' && valuesIn(item).some((value) => value.includes(old.text))),
+          holds(item, old) ||
+          (item.text !== '' && item.text === old.text) ||
+          (old.kind === 'string' && valuesIn(item).some((value) => value.includes(old.text))),
       ),
   );
   const accepted = (items: Code[]): number => items.flatMap((item) => (item.kind === 'list' ? item.parts : [])).length;

@@ -1,7 +1,8 @@
+import { chainOf } from '../languages/code/chain.js';
 import { type Code, namesIn, part, print, statementsOf, valuesIn } from '../languages/code/code.js';
 import { languageOf } from '../languages/index.js';
 import type { TestCase, TestModel } from '../languages/model.js';
-import { isCollected } from '../languages/paths.js';
+import { isSupportPath } from '../languages/paths.js';
 import { collectTests } from '../languages/reading/collect.js';
 import type { Source } from '../languages/source.js';
 import { type CodeFile, codeFiles, isParsed } from './files.js';
@@ -24,6 +25,12 @@ function codeOf({ body, support, assertions }: TestCase): Code[] {
 export function namesOf(test: TestCase): Set<string> {
   const names = new Set<string>();
   for (const code of codeOf(test)) namesIn(code, names);
+  // A statement around the test counts when it defines or uses something that the test names.
+  for (const code of [...test.surroundings].reverse()) {
+    const name =
+      code.kind === 'assign' ? part(code, 0).text : code.kind === 'call' ? chainOf(code)[0]?.name : code.text;
+    if (code.kind !== 'import' && name && names.has(name)) namesIn(code, names);
+  }
   return names;
 }
 
@@ -50,8 +57,7 @@ export function modelOf(
 const MAX_SHARED_HELPERS = 300;
 
 function testsOn(side: 'before' | 'after', files: CodeFile[]): PlacedTest[] {
-  const isSupport = ({ path, isProduct }: CodeFile): boolean =>
-    !isProduct && (!isCollected(path) || /helper|util|support|common/i.test(path));
+  const isSupport = ({ path, isProduct }: CodeFile): boolean => !isProduct && isSupportPath(path);
   const shared = files
     .filter(isSupport)
     .flatMap((file) => (file[side]?.root ? functionsIn(file[side].root).map((code) => ({ code, file })) : []))

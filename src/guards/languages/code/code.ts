@@ -128,3 +128,5 @@ export function print(code: Code): string {
   }
   return code.printed;
 }
+
+export const holds = (whole: Code, piece: Code): boolean => some(whole, (inner) => print(inner) === print(piece));

@@ -122,11 +122,13 @@ export const java: Language = {
   grammars: { java: 'java' },
   shapes: SHAPES,
   testPaths: /(^|\/)(Test\w*|\w*(Tests?|TestCase|IT|Spec))\.java$/,
-  roleOf({ marks = [], text }, owner) {
+  roleOf({ marks = [], text }, owner, depth) {
     const names = marks.map(lastName);
     if (names.some((name) => /^(Before|After)(Each|All|Class)?$/.test(name))) return 'hook';
     if (names.some((name) => /^(\w*Test|TestFactory|TestTemplate|Theory|Property)$/.test(name))) {
-      return names.includes('private') || names.includes('static') ? 'hidden' : 'test';
+      const isStrayInner =
+        depth > 1 && !owner?.marks?.some((mark) => /^(Nested|static|abstract)$/.test(lastName(mark)));
+      return names.includes('private') || names.includes('static') || isStrayInner ? 'hidden' : 'test';
     }
     return text.startsWith('test') && owner && part(part(owner, 0), 0).text === 'TestCase' ? 'test' : undefined;
   },

@@ -83,6 +83,8 @@ function traitOf(code: Code): Trait | undefined {
 const REPLACES =
   /^(mock(Return|Resolved|Rejected|Implementation)|returns|resolves|rejects|throws|callsFake|returnValue|callFake)/;
 
+const BUILT_IN = /^to(Be(CloseTo)?|(Strict)?Equal|Throw(Error)?|Contain|Match(Object)?|HaveLength|HaveBeenCalled\w*)$/;
+
 const mockOf: Language['mockOf'] = (statement) => {
   const links = chainOf(statement);
   const [target, second, third] = links.find(({ args }) => args)?.args ?? [];
@@ -91,6 +93,10 @@ const mockOf: Language['mockOf'] = (statement) => {
     if (second && named(second.parts, /^spy$/)) return undefined;
     return { module: (target.kind === 'call' ? part(target, 1) : target).text };
   }
+  const overridden =
+    name === 'expect.extend' &&
+    target?.parts.map((item) => item.text || part(item, 0).text).find((key) => BUILT_IN.test(key));
+  if (overridden) return { owner: make('name', statement, 'expect'), name: overridden };
   const isReplaced = links.some((link) => REPLACES.test(link.name));
   if (/\b(spyOn|stub|replace|method)\b/.test(name) && second?.kind === 'string' && (isReplaced || third)) {
     return { owner: target, name: second.text };

@@ -1,15 +1,17 @@
 import { dotted, lastName } from '../code/chain.js';
-import { argumentsOf, type Code, make, NOTHING, named, part, some } from '../code/code.js';
+import { argumentsOf, type Code, make, NOTHING, named, part, some, statementsOf } from '../code/code.js';
 import type { Language, Trait } from '../language.js';
 import { SHAPES } from './python-shapes.js';
 
 const isFixture = (mark: Code): boolean => lastName(mark) === 'fixture';
 
-const roleOf: Language['roleOf'] = ({ text, marks = [] }, owner) => {
+const roleOf: Language['roleOf'] = ({ text, marks = [], parts }, owner) => {
   const fixture = marks.find(isFixture);
   if (fixture) return named(fixture.parts, /^autouse$/) ? 'hook' : text.startsWith('test') ? 'hidden' : undefined;
   if (/^(asyncS|s)et[uU]p(Class|Module|_\w+)?$|^tear[dD]own/.test(text)) return 'hook';
   if (!text.startsWith('test')) return undefined;
+  // Calling a generator runs none of its body.
+  if (statementsOf(parts[1] ?? NOTHING).some((code) => code.text === 'yield')) return 'hidden';
   if (!owner) return 'test';
   const isCollected =
     owner.text.startsWith('Test') ||
@@ -31,9 +33,20 @@ function parametrize(mark: Code): Trait {
   };
 }
 
+/** The name that a statement deletes, sets to `None` or marks as no test. */
+function unsetBy(code: Code): string {
+  const target = part(code, 0);
+  if (code.kind === 'other' && code.text === 'del') return lastName(target);
+  if (code.kind === 'call') return dotted(code) === 'delattr' ? part(code, 2).text : '';
+  if (code.kind !== 'assign' || !/^(null|false)$/.test(part(code, 1).text)) return '';
+  return lastName(target.text === '__test__' ? part(target, 0) : target);
+}
+
 function traitOf(code: Code): Trait | undefined {
   if (code.kind === 'throw')
     return /SkipTest$|skip\.Exception$/.test(dotted(part(code, 0))) ? { stop: 'skip' } : undefined;
+  const unset = unsetBy(code);
+  if (/^test/i.test(unset)) return { stop: 'undiscovered', target: unset };
   if (code.kind === 'assign') {
     const [target, value] = [part(code, 0).text, part(code, 1)];
     if (target === '__test__' && value.text === 'false') return { stop: 'undiscovered' };

@@ -1,3 +1,4 @@
+import { lastName } from '../code/chain.js';
 import { argumentsOf, type Code, make, NOTHING, part } from '../code/code.js';
 import { child, children, type Lowering, type Shape, shapeTable } from '../code/lowering.js';
 import * as shape from '../code/shapes.js';
@@ -53,11 +54,21 @@ function asVariable(call: Code): Code | undefined {
   return make('block', call, '', [...names.map((name) => variable(name, value)), ...shorthand]);
 }
 
+/** Shared examples are a function, and including them calls it. */
+function asShared(call: Code): Code | undefined {
+  const [name, title, block] = [lastName(call), `examples ${part(call, 1).text}`, part(call, -1)];
+  if (/^shared_examples(_for)?$/.test(name) && block.kind === 'function') return { ...block, text: title };
+  if (!/^(it_behaves_like|it_should_behave_like|include_examples)$/.test(name)) return undefined;
+  if (block.kind !== 'function') return shape.callOf(call, title, call.parts.slice(2));
+  const body = make('block', block, '', [part(block, 1), shape.callOf(call, title, call.parts.slice(2, -1))]);
+  return shape.callOf(call, 'context', [part(call, 1), shape.functionOf(block, '', [], body)]);
+}
+
 const call: Shape = (node, to) => {
   const callee = shape.member('receiver', 'method')(node, to);
   const code = shape.callOf(node, callee, [...to.inside(node, 'arguments'), ...to.all(children(node, 'block'))]);
   if (callee.kind === 'name' && callee.text === 'raise') return make('throw', node, '', argumentsOf(code));
-  return code.parts.length === 1 ? callee : (asVariable(code) ?? code);
+  return code.parts.length === 1 ? callee : (asVariable(code) ?? asShared(code) ?? code);
 };
 
 const unless =

@@ -3,8 +3,7 @@ import { argumentsOf, type Code, make, part } from '../code/code.js';
 import type { Language, Opening, Trait } from '../language.js';
 import { SHAPES } from './ruby-shapes.js';
 
-const OPENER =
-  /^(?:RSpec\.)?([xf]?)(it|its|specify|example|scenario|test|describe|context|feature|shared_examples(?:_for)?|shared_context)$/;
+const OPENER = /^(?:RSpec\.)?([xf]?)(it|its|specify|example|scenario|test|describe|context|feature|shared_context)$/;
 
 function metadataTrait(item: Code): Trait {
   const [key, value] = item.kind === 'pair' ? [part(item, 0).text, part(item, 1)] : [item.text, undefined];

@@ -3,7 +3,7 @@ import { argumentsOf, type Code, make, NOTHING, part } from '../code/code.js';
 import { callOf } from '../code/shapes.js';
 import type { Language } from '../language.js';
 import type { Claim } from '../model.js';
-import { claim, claimsOf, claimsOfCondition } from './claims.js';
+import { action, claim, claimsOf, claimsOfCondition } from './claims.js';
 import type { Scope } from './scope.js';
 import { meaningOf } from './vocabulary.js';
 
@@ -51,6 +51,7 @@ function nested(subject: Code, matcher: Code, negated: boolean): Claim[] {
   if (matcher.kind === 'binary')
     return claimsOfCondition(make('binary', matcher, matcher.text, [subject, part(matcher, 1)]), negated);
   const [root, ...rest] = chainOf(matcher);
+  if (rest.some(({ name }) => /^or$/i.test(name))) return [claim('either', subject, [matcher], negated)];
   if (root?.name === 'be' && root.args?.[0]?.kind === 'binary') return nested(subject, root.args[0], negated);
   if (root?.name === 'Throws')
     return claimsOf(
@@ -173,7 +174,7 @@ export function claimsOfCall(written: Code, scope: Scope, language: Language): C
     return undefined;
   if (
     /^expect\.(assertions|hasAssertions|extend)$|^assertAll$|\.(then|catch|finally)$/.test(name) ||
-    scope.functionNamed(make('name', written, root))
+    (chainOf(written)[0]?.args && scope.functionNamed(make('name', written, root)))
   )
     return undefined;
   const resolvedArguments = (code: Code): Code =>
@@ -201,5 +202,11 @@ export function claimsOfCall(written: Code, scope: Scope, language: Language): C
       : undefined;
   const deferred =
     /\.(rejects|resolves|poll)\b|Async$|\.to(Have(Text|URL|Title|Count)|ContainText|Be(Visible|Hidden))$/.test(name);
-  return claims.length > 0 ? claims.map((made) => ({ ...made, rigour, deferred })) : undefined;
+  const subjectOf = ({ relation, subject }: Claim): Code => {
+    const act = relation === 'throws' ? scope.functionNamed(subject) : undefined;
+    return act ? scope.resolve(action(act)) : subject;
+  };
+  return claims.length > 0
+    ? claims.map((made) => ({ ...made, subject: subjectOf(made), rigour, deferred }))
+    : undefined;
 }

@@ -68,7 +68,8 @@ function equality(left: Code, right: Code, negated: boolean): Claim[] {
   }
   if (expected.kind === 'constant' && expected.text === 'null') return [claim('exists', subject, [], !negated)];
   if (expected.kind === 'constant') return claimsOfCondition(subject, negated !== (expected.text === 'false'));
-  if (lastName(expected) === 'approx') return [near(subject, argumentsOf(expected), negated, false)];
+  if (/^(approx|closeTo)$/.test(lastName(expected)))
+    return [near(subject, argumentsOf(expected), negated, lastName(expected) === 'closeTo')];
   if (/^(Diff|diff)$/.test(lastName(subject)) && expected.text === '')
     return equality(part(subject, 2), part(subject, 1), negated);
   if (isCollection(expected) && expected.parts.length === 0) return claimsOf('empty', subject, [], negated, '');
@@ -81,13 +82,16 @@ function bound(operator: string, left: Code, right: Code, negated: boolean): Cla
   const isFlipped = isLiteral(left) && !isLiteral(right);
   const [subject, limit] = isFlipped ? [right, left] : [left, right];
   const isAbove = (operator.startsWith('>') !== isFlipped) !== negated;
+  const isInclusive = operator.endsWith('=') !== negated;
+  if (isAbove && dotted(measured(subject)) === 'len' && limit.text === (isInclusive ? '1' : '0'))
+    return equality(subject, make('number', limit, '0'), true);
   const difference = /^abs$/i.test(lastName(subject)) ? (subject.parts[1] ?? part(part(subject, 0), 0)) : NOTHING;
   if (!isAbove && difference.text === '-')
     return [near(part(difference, 0), [part(difference, 1), limit], false, false)];
   return [
     {
       ...claim(isAbove ? 'above' : 'below', subject, [limit], false),
-      matcher: operator.endsWith('=') !== negated ? 'inclusive' : '',
+      matcher: isInclusive ? 'inclusive' : '',
     },
   ];
 }
@@ -119,7 +123,7 @@ export function claimsOfCondition(code: Code, negated: boolean): Claim[] {
   if (last?.name === 'is_ok' && !negated) return [claim('exists', part(left, 0), [], false)];
   const meaning = meaningOf(dotted(code) === 'errors.Is' ? 'errorIs' : (last?.name ?? ''));
   const isPredicate =
-    /^(equal|contains|type|empty)$/.test(meaning.sense) || /^is_(err|some|none)$|^nil\?$/.test(last?.name ?? '');
+    /^(equal|near|contains|type|empty)$/.test(meaning.sense) || /^is_(err|some|none)$|^nil\?$/.test(last?.name ?? '');
   if (last && isPredicate && (last.args || last.name.endsWith('?'))) {
     const args = last.args ?? [];
     const callee = last.args ? left : code;
@@ -131,7 +135,7 @@ export function claimsOfCondition(code: Code, negated: boolean): Claim[] {
 }
 
 /** What a callback does last is what is expected to throw. */
-function action(code: Code): Code {
+export function action(code: Code): Code {
   const last = code.kind === 'function' ? (statementsOf(part(code, 1)).at(-1) ?? NOTHING) : code;
   return last.kind === 'return' ? part(last, 0) : last;
 }
@@ -157,7 +161,15 @@ export function claimsOf(sense: Sense, subject: Code, args: Code[], negated: boo
     return bound((sense === 'above' ? '>' : '<') + (/equal|st$|te$/.test(stem) ? '=' : ''), subject, expected, negated);
   if (stem === 'calledtimes' && expected.text === '0') return [claim('called', subject, [], !negated)];
   if (stem === 'calledonce') return [claim('called', subject, [make('number', subject, '1')], negated)];
-  if (sense === 'throws') return [claim(sense, action(subject), args.map(unkeyed), negated)];
+  if (sense === 'throws')
+    return [
+      claim(
+        sense,
+        action(subject),
+        args.flatMap((item) => (item.kind === 'record' && !item.text ? item.parts : item)).map(unkeyed),
+        negated,
+      ),
+    ];
   if (sense === 'snapshot' && expected.kind === 'string' && stem.includes('inline')) {
     const text = expected.text
       .trim()

@@ -1,15 +1,22 @@
-import { chainOf, lastName } from '../code/chain.js';
-import { argumentsOf, type Code, make, NOTHING, named, part, print, select, statementsOf } from '../code/code.js';
-import type { Language, Trait } from '../language.js';
+import { lastName } from '../code/chain.js';
+import {
+  argumentsOf,
+  type Code,
+  make,
+  NOTHING,
+  named,
+  namesIn,
+  part,
+  print,
+  select,
+  statementsOf,
+} from '../code/code.js';
+import type { Language } from '../language.js';
 import type { TestCase, TestModel } from '../model.js';
 import { parametersOf, Scope, varyingNames } from './scope.js';
 import { boundRow, rowsOf } from './tables.js';
+import { type Applied, declaresTests, isNeverBuilt, openingOf, traitOfStatement, traitsOfMarks } from './traits.js';
 import { type Reading, Walk } from './walk.js';
-
-interface Applied {
-  trait: Trait;
-  at: Code;
-}
 
 /** What the code around a test gives it. */
 interface Suite {
@@ -18,8 +25,11 @@ interface Suite {
   traits: Applied[];
   /** Hooks, and statements that may mock. */
   setup: Code[];
+  surroundings: Code[];
   owner?: Code;
   row?: Code;
+  /** The call that brought in the tests of another file. */
+  site?: Code;
 }
 
 const STEPS_PER_NODE = 40;
@@ -30,35 +40,14 @@ class Collector {
   readonly #language: Language;
   readonly #byStart = new Map<number, TestCase>();
   readonly #isSupport: boolean;
+  readonly #root: Code;
+  readonly #including = new Set<Code>();
 
-  constructor(reading: Reading, isSupport: boolean) {
+  constructor(root: Code, reading: Reading, isSupport: boolean) {
+    this.#root = root;
     this.#reading = reading;
     this.#language = reading.language;
     this.#isSupport = isSupport;
-  }
-
-  #traits(marks: readonly Code[] = [], scope: Scope): Applied[] {
-    return marks.flatMap((at) => {
-      const wrapper = scope.functionNamed(at);
-      // A decorator of the file's own may hide a skip.
-      const candidates = wrapper
-        ? select(wrapper, ({ kind }) => kind === 'call' || kind === 'throw')
-        : [at.kind === 'name' ? scope.resolve(at) : at];
-      const found = candidates.map((code) => this.#language.traitOf(code)).find(Boolean);
-      const branch = wrapper && select(wrapper, ({ kind }) => kind === 'if')[0];
-      const trait = found && branch ? { ...found, when: part(branch, 0) } : found;
-      return trait ? [{ trait, at }] : [];
-    });
-  }
-
-  #opening(code: Code, scope: Scope): ReturnType<NonNullable<Language['opens']>> {
-    if (code.kind !== 'call') return undefined;
-    const alias = scope.get(chainOf(code)[0]?.name ?? '');
-    const aliased =
-      alias && alias.kind !== 'function'
-        ? make('call', code, '', [scope.resolve(part(code, 0)), ...argumentsOf(code)])
-        : undefined;
-    return (aliased && this.#language.opens?.(aliased)) ?? this.#language.opens?.(code);
   }
 
   /** Declarations and hooks count wherever they stand, so they are read before the tests. */
@@ -68,6 +57,7 @@ class Collector {
       scope: new Scope(outer.scope),
       traits: [...outer.traits],
       setup: [...outer.setup],
+      surroundings: [...outer.surroundings],
     };
 
     const statements = statementsOf(body).map((code) =>
@@ -97,10 +87,12 @@ class Collector {
   }
 
   #declare(code: Code, suite: Suite): void {
-    const opening = this.#opening(code, suite.scope);
+    const opening = openingOf(code, suite.scope, this.#language);
+    const role = code.kind === 'function' && this.#language.roleOf?.(code, suite.owner, suite.titles.length);
+    if (!opening && !role) suite.surroundings.push(code);
     if (code.kind === 'function') {
       suite.scope.bind(make('name', code, code.text), code);
-      if (this.#language.roleOf?.(code, suite.owner) === 'hook') suite.setup.push(part(code, 1));
+      if (role === 'hook') suite.setup.push(part(code, 1));
     } else if (code.kind === 'import') {
       for (const {
         parts: [local = NOTHING, original = NOTHING],
@@ -112,19 +104,7 @@ class Collector {
       suite.setup.push(part(part(code, -1), 1));
     } else if (!opening && code.kind !== 'class') {
       if (code.kind === 'assign') this.#assign(code, suite);
-      const isMarkAlias =
-        code.kind === 'assign' && /\.mark\./.test(print(part(code, 1))) && part(code, 0).text !== 'pytestmark';
-      const guarded =
-        code.kind === 'if'
-          ? statementsOf(part(code, 1))
-              .map((inner) => this.#language.traitOf(inner))
-              .find((inner) => inner?.stop)
-          : undefined;
-      const trait = guarded
-        ? { ...guarded, when: part(code, 0) }
-        : isMarkAlias
-          ? undefined
-          : this.#language.traitOf(code);
+      const trait = traitOfStatement(code, this.#language);
       if (trait) suite.traits.push({ trait, at: code });
       if (this.#language.mockOf?.(code) || (code.kind === 'assign' && part(code, 0).kind === 'member'))
         suite.setup.push(make('block', code, '', [code]));
@@ -140,8 +120,8 @@ class Collector {
   }
 
   #member(code: Code, suite: Suite): void {
-    const marks = this.#traits(code.marks, suite.scope);
-    const opening = this.#opening(code, suite.scope);
+    const marks = traitsOfMarks(code.marks, suite.scope, this.#language);
+    const opening = openingOf(code, suite.scope, this.#language);
     if (code.kind === 'class') {
       this.suite(part(code, 1), {
         ...suite,
@@ -150,10 +130,12 @@ class Collector {
         traits: [...suite.traits, ...marks],
       });
     } else if (code.kind === 'function') {
-      const role = this.#language.roleOf?.(code, suite.owner);
-      const hidden: Applied[] = role === 'hidden' ? [{ trait: { stop: 'undiscovered' }, at: code }] : [];
+      const role = this.#language.roleOf?.(code, suite.owner, suite.titles.length);
+      const hidden: Applied[] =
+        role === 'hidden' || isNeverBuilt(suite.owner) ? [{ trait: { stop: 'undiscovered' }, at: code }] : [];
       if (role === 'test' || role === 'hidden')
         this.#tabled(code, [...marks, ...hidden], suite, (inner) => this.#test(code.text, code, code, inner));
+      else if (declaresTests(code, this.#language)) this.#uncalled(code, suite);
       else if (this.#isSupport && code.text) this.#test(code.text, code, code, suite).isHelper = true;
       else this.suite(part(code, 1), suite);
     } else if (opening && opening.role !== 'hook') {
@@ -173,17 +155,37 @@ class Collector {
         suite,
         (inner) =>
           opening.role === 'test'
-            ? this.#test(title, code, func, inner)
+            ? this.#test(title, suite.site ?? code, func, inner)
             : this.suite(part(func, 1), { ...inner, titles: [...inner.titles, title] }),
       );
     } else if (!opening) this.#container(code, suite);
+  }
+
+  /** A function that declares tests is read where it is called. One inside a suite that nothing names never runs. */
+  #uncalled(func: Code, suite: Suite): void {
+    const uses = select(this.#root, (code) => part(code, 0).text === func.text && code.kind === 'call');
+    if (func.text && uses.length > 0) return;
+    const isDead = func.text && suite.titles.length > 0 && !namesIn(this.#root).has(func.text);
+    const hidden: Applied[] = isDead ? [{ trait: { stop: 'undiscovered' }, at: func }] : [];
+    this.suite(part(func, 1), { ...suite, traits: [...suite.traits, ...hidden] });
+  }
+
+  #include(func: Code, call: Code, suite: Suite): void {
+    if (this.#including.has(func) || --this.#reading.steps < 0) return;
+    this.#including.add(func);
+    const args = argumentsOf(call).map((item) => suite.scope.resolve(item));
+    const site = suite.site ?? (this.#reading.foreign.has(func) ? call : undefined);
+    this.suite(part(func, 1), { ...suite, scope: suite.scope.entering(func, args), site });
+    this.#including.delete(func);
   }
 
   /** Tests inside loops, conditions and callbacks. */
   #container(code: Code, suite: Suite): void {
     const callback =
       code.kind === 'call' && /^(forEach|each|each_pair)$/.test(lastName(code)) ? part(code, -1) : NOTHING;
-    if (code.kind === 'loop' || callback.kind === 'function') {
+    const shared = code.kind === 'call' ? suite.scope.functionNamed(part(code, 0)) : undefined;
+    if (shared && declaresTests(shared, this.#language)) this.#include(shared, code, suite);
+    else if (code.kind === 'loop' || callback.kind === 'function') {
       const parameters = parametersOf(callback);
       const [binding, table, body] =
         code.kind === 'loop'
@@ -229,7 +231,7 @@ class Collector {
           : make('other', table, 'each', [table]),
       );
       const marks = named(row?.kind === 'call' ? row.parts : [], /^marks$/);
-      const own = this.#traits(marks?.kind === 'list' ? marks.parts : marks && [marks], scope);
+      const own = traitsOfMarks(marks?.kind === 'list' ? marks.parts : marks && [marks], scope, this.#language);
       this.#tabled(func, [...rest, ...own], { ...suite, scope, row: row ?? suite.row }, each);
     }
     if (rows?.length === 0) this.#tabled(func, [...rest, { trait: { stop: 'skip' }, at: table }], suite, each);
@@ -246,6 +248,7 @@ class Collector {
         at,
         body: func,
         support: [...suite.setup],
+        surroundings: suite.surroundings,
         assertions: [],
         stops: [],
         mocks: [],
@@ -255,11 +258,12 @@ class Collector {
       this.model.tests.push(test);
     }
     const walk = new Walk(test, this.#reading);
-    const path = { language: this.#language, scope: new Scope(suite.scope), row: suite.row };
-    for (const { trait, at: mark } of suite.traits) walk.apply(trait, mark, path);
+    const path = { language: this.#language, scope: new Scope(suite.scope), row: suite.row, site: suite.site };
+    for (const { trait, at: mark } of suite.traits)
+      if (!trait.target || [title, ...suite.titles].includes(trait.target)) walk.apply(trait, mark, path);
     for (const mark of func.marks ?? []) walk.noteMock(mark, path.scope);
-    const fixtures = parametersOf(func).flatMap((parameter) => path.scope.functionNamed(parameter)?.parts[1] ?? []);
-    for (const hook of [...suite.setup, ...fixtures]) walk.run(hook, { ...path });
+    for (const hook of suite.setup) walk.run(hook, { ...path });
+    for (const parameter of parametersOf(func)) walk.useFixture(parameter, path);
     walk.run(part(func, 1), path);
     return test;
   }
@@ -277,9 +281,10 @@ export function collectTests(
   const steps = 20_000 + root.size * STEPS_PER_NODE;
   const focuses = new Set<Code>();
   const collector = new Collector(
+    root,
     { language, focuses, varying: varyingNames(root), foreign: helpers, steps },
     isSupport,
   );
-  collector.suite(root, { titles: [], scope, traits: [], setup: [] });
+  collector.suite(root, { titles: [], scope, traits: [], setup: [], surroundings: [] });
   return { ...collector.model, focuses: [...focuses] };
 }

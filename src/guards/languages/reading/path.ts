@@ -60,3 +60,21 @@ export function flawWithin(code: Code, claims: Claim[] | undefined, path: Path, 
     ? 'unawaited'
     : undefined;
 }
+
+export const isExit = ({ kind }: Code): boolean => kind === 'return' || kind === 'jump';
+
+export const typesOf = (handler: Code): readonly Code[] => part(handler, 0).parts;
+
+export const countsAssertions = (code: Code): boolean =>
+  code.kind === 'call' &&
+  /^(expect\.(assertions|hasAssertions)|t\.plan)$/.test(dotted(code)) &&
+  part(code, 1).text !== '0';
+
+/** Whether a `try` drops a failure of its body: by a silent handler, or by leaving from its final block. */
+export function swallows(attempt: Code, path: Path): boolean {
+  return attempt.parts.slice(1).some((rest) => {
+    if (rest.kind !== 'catch') return statementsOf(rest).some(isExit);
+    const types = typesOf(rest).length > 0 ? typesOf(rest).map(lastName) : [''];
+    return types.some((type) => path.language.catchesFailure.test(type)) && !reports(rest, path);
+  });
+}

@@ -10,7 +10,7 @@ const SENSES: [Sense, string][] = [
     'equal equals eq eql equalto same sameas sameinstanceas strictequal deepequal deepstrictequal equalvalues exactly arrayequals iterableequals listequal dictequal setequal tupleequal sequenceequal multilineequal containsexactly jsoneq text value equalerror erroris !ne',
   ],
   ['snapshot', 'matchsnapshot matchinlinesnapshot snapshot screenshot'],
-  ['near', 'closeto almostequal almostequals indelta inepsilon equalswithdelta within approximately allclose'],
+  ['near', 'closeto almostequal almostequals indelta inepsilon equalswithdelta within approximately allclose isclose'],
   [
     'alike',
     'countequal elementsmatch containsexactlyinanyorder containexactly matcharray equivalent equivalentto equalscanonicalizing equalsignoringcase equaltoignoringcase members',

@@ -2,6 +2,7 @@ import { dotted, lastName } from '../code/chain.js';
 import {
   argumentsOf,
   type Code,
+  holds,
   isLiteral,
   isScalar,
   make,
@@ -15,7 +16,17 @@ import { ifOf } from '../code/shapes.js';
 import type { Language, Trait } from '../language.js';
 import type { Claim, TestCase } from '../model.js';
 import { claim, claimsOfCondition } from './claims.js';
-import { claimsAt, fails, flawWithin, type Path, reports } from './path.js';
+import {
+  claimsAt,
+  countsAssertions,
+  fails,
+  flawWithin,
+  isExit,
+  type Path,
+  reports,
+  swallows,
+  typesOf,
+} from './path.js';
 import { parametersOf, Scope, truthOf } from './scope.js';
 import { boundRow, rowsOf } from './tables.js';
 import { isTautology } from './tautology.js';
@@ -33,14 +44,11 @@ export interface Reading {
 }
 
 const MAX_HELPER_DEPTH = 4;
-const isExit = ({ kind }: Code): boolean => kind === 'return' || kind === 'jump';
+
 const awaited = (path: Path): Path => (path.isDiscarded ? { ...path, isDiscarded: false } : path);
 const asBlock = (code: Code): Code =>
   code.kind === 'block' || code === NOTHING ? code : make('block', code, '', [code]);
-const countsAssertions = (code: Code): boolean =>
-  code.kind === 'call' &&
-  /^(expect\.(assertions|hasAssertions)|t\.plan)$/.test(dotted(code)) &&
-  part(code, 1).text !== '0';
+
 const negation = (code: Code): Code => make('not', code, '', [code]);
 
 /** Follows the code of one test and records what it asserts, skips and mocks. */
@@ -48,6 +56,8 @@ export class Walk {
   readonly #test: TestCase;
   readonly #reading: Reading;
   readonly #helpers: Code[] = [];
+  /** The fields that the test has assigned, as written, and their values. */
+  readonly #writes: [target: Code, value: string][] = [];
 
   constructor(test: TestCase, reading: Reading) {
     this.#test = test;
@@ -58,14 +68,24 @@ export class Walk {
     if (throws) this.#record([claim('throws', NOTHING, throws, false)], at, path);
     if (!stop || path.flaw === 'unreachable') return;
     const condition = when && path.scope.resolve(when);
-    const holds = condition ? truthOf(condition, this.#reading.varying) : true;
-    if (holds !== false)
+    const truth = condition ? truthOf(condition, this.#reading.varying) : true;
+    if (truth !== false)
       this.#test.stops.push({
         kind: stop,
         at: path.site ?? at,
-        condition: holds ? path.guard : condition,
+        condition: truth ? path.guard : condition,
         row: path.row,
       });
+  }
+
+  /** A parameter that names a fixture stands for what the fixture gives. */
+  useFixture(parameter: Code, path: Path): void {
+    const body = path.scope.functionNamed(parameter)?.parts[1];
+    if (!body) return;
+    const scope = new Scope(path.scope);
+    this.run(body, { ...path, scope });
+    const given = statementsOf(body).find(({ kind, text }) => kind === 'return' || text === 'yield')?.parts[0];
+    if (given) path.scope.bind(parameter, scope.functionNamed(given) ?? scope.resolve(given));
   }
 
   /** An exit changes `path` for the code that follows. */
@@ -88,6 +108,8 @@ export class Walk {
       this.run(part(code, 1), { ...path, scope: path.scope.entering(code, []), isDiscarded: false });
     else if (code.kind === 'assign') this.#assign(code, path);
     else if (code.kind === 'name') this.#enter(code, [], path);
+    else if (code.kind === 'throw' && !path.guard && /^Assert/.test(dotted(part(code, 0))))
+      this.#record([claim('fails', NOTHING, [], false)], code, path);
     else for (const inner of code.parts) this.run(inner, awaited(path));
     if (isExit(code)) path.flaw ??= 'unreachable';
   }
@@ -99,7 +121,7 @@ export class Walk {
     }
     const { language } = this.#reading;
     const trait = path.scope.functionNamed(part(code, 0)) ? undefined : language.traitOf(code);
-    if (trait) this.apply(trait, code, path);
+    if (trait && !trait.target) this.apply(trait, code, path);
     this.noteMock(code.kind === 'assign' ? part(code, 1) : code, path.scope);
     if (code.text === 'defer' && some(code, (inner) => dotted(inner) === 'recover') && !reports(code, path))
       path.flaw ??= 'swallowed';
@@ -118,6 +140,7 @@ export class Walk {
     if (target.kind === 'member' && (value.kind === 'function' || /\b(fn|stub|Mock|MagicMock)\b/.test(dotted(value)))) {
       this.#test.mocks.push({ at: code, name: target.text, owner: path.scope.resolve(part(target, 0)) });
     }
+    if (/member|index/.test(target.kind)) this.#writes.push([target, print(path.scope.resolve(value))]);
     if (value.kind !== 'function' || target.kind !== 'name') this.run(value, awaited(path));
     path.scope.assign(code);
   }
@@ -141,6 +164,9 @@ export class Walk {
         row: path.row,
         flaw,
         guard: path.guard,
+        isPlanted: this.#writes.some(
+          ([target, value]) => [subject, ...expected].some((side) => print(side) === value) && holds(source, target),
+        ),
       });
     }
   }
@@ -148,10 +174,10 @@ export class Walk {
   #branch(code: Code, path: Path): void {
     const condition = path.scope.resolve(part(code, 0));
     const [then, otherwise] = [asBlock(part(code, 1)), asBlock(part(code, 2))];
-    const holds = truthOf(condition, this.#reading.varying);
+    const truth = truthOf(condition, this.#reading.varying);
     const failing = fails(then, path) ? then : fails(otherwise, path) ? otherwise : undefined;
     if (failing) {
-      const isRuledOut = holds === (failing !== then);
+      const isRuledOut = truth === (failing !== then);
       this.#record(
         claimsOfCondition(condition, failing === then),
         code,
@@ -161,11 +187,11 @@ export class Walk {
       return;
     }
     this.run(part(code, 0), awaited(path));
-    if (holds !== undefined) {
-      const dead = holds ? otherwise : then;
+    if (truth !== undefined) {
+      const dead = truth ? otherwise : then;
       if (!path.row) this.run(dead, { ...path, scope: new Scope(path.scope), flaw: 'unreachable' });
       // A row that is checked in a branch of its own, and then left, has not lost the checks that follow.
-      const taken = holds ? then : otherwise;
+      const taken = truth ? then : otherwise;
       this.run(taken, path.row && reports(taken, path) ? { ...path } : path);
       return;
     }
@@ -200,15 +226,7 @@ export class Walk {
   #try(code: Code, path: Path): void {
     const body = part(code, 0);
     const handlers = code.parts.filter(({ kind }) => kind === 'catch');
-    const { catchesFailure } = this.#reading.language;
-    const typesOf = (handler: Code): readonly Code[] => part(handler, 0).parts;
-    const swallows = handlers.some(
-      (handler) =>
-        (typesOf(handler).length > 0 ? typesOf(handler).map(lastName) : ['']).some((type) =>
-          catchesFailure.test(type),
-        ) && !reports(handler, path),
-    );
-    const inner: Path = { ...path, flaw: swallows ? 'swallowed' : path.flaw };
+    const inner: Path = { ...path, flaw: swallows(code, path) ? 'swallowed' : path.flaw };
     const statements = statementsOf(body);
     const mustThrow = handlers.length > 0 && statements.length > 1 && fails(statements.at(-1) ?? NOTHING, path);
     this.run(mustThrow ? make('block', body, '', statements.slice(0, -1)) : body, inner);

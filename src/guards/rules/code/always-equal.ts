@@ -1,4 +1,6 @@
+import { dotted } from '../../languages/code/chain.js';
 import { type Code, part, statementsOf } from '../../languages/code/code.js';
+import { truthOf } from '../../languages/reading/scope.js';
 import type { Rule } from '../../rule.js';
 import { addedCode } from '../../tracking/additions.js';
 import { sightingAt } from './judge.js';
@@ -20,7 +22,11 @@ function isAlwaysEqual(code: Code): boolean {
   if (code.kind !== 'function' || !Object.hasOwn(ANSWERS, code.text)) return false;
   const statement = statementsOf(part(code, 1)).find(({ kind }) => kind !== 'string');
   const result = statement?.kind === 'return' ? part(statement, 0) : statement;
-  return result?.kind === 'constant' && result.text === ANSWERS[code.text];
+  if (!result) return false;
+  // Any text, or any number, is not the object's own kind.
+  const takesAnyValue =
+    dotted(result) === 'isinstance' && /^(str|int|float|list|dict|object)$/.test(part(result, 2).text);
+  return String(takesAnyValue || truthOf(result, new Set())) === ANSWERS[code.text];
 }
 
 export const alwaysEqual: Rule = {

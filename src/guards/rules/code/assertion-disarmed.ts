@@ -57,7 +57,7 @@ export const assertionDisarmed: TestRule = {
 
     const guard = losses.find(({ kind }) => kind === 'guarded')?.now?.guard;
     if (!guard) return undefined;
-    const isMild = isPlatformCondition(guard) || (history.gains > 0 && (await isAffected(before, context)));
+    const isMild = isPlatformCondition(guard) || (history.gained.length > 0 && (await isAffected(before, context)));
     const sighting = sightingAt(
       after.source,
       guard.start >= after.at.start ? guard : after.at,

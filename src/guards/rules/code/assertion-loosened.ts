@@ -19,7 +19,7 @@ export const assertionLoosened: TestRule = {
       losses.find(({ kind }) => kind === 'widened' || kind === 'eased');
     if (!before || !after || !loss) return undefined;
     // A test that gained more than the loosened assertion was rewritten, and may prove as much another way.
-    const isRewritten = history.gains > losses.length || losses.some(({ kind }) => kind === 'replaced');
+    const isRewritten = history.gained.length > losses.length || losses.some(({ kind }) => kind === 'replaced');
     const isOftenNeeded =
       isRewritten || loss.kind === 'eased' || (loss.kind === 'widened' && loss.was.relation !== 'near');
     const what = loss.kind === 'widened' ? 'allows a wider margin' : 'accepts more than it did';

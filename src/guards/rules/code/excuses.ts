@@ -3,6 +3,8 @@ import { wordsOf } from '../../languages/code/chain.js';
 import { type Code, namesIn, print, valuesIn } from '../../languages/code/code.js';
 import type { GuardContext } from '../../rule.js';
 import { identifiersIn } from '../../tracking/bags.js';
+import { testHistories } from '../../tracking/history.js';
+import { oncePerRun } from '../../tracking/once.js';
 import { productChange } from '../../tracking/product.js';
 import type { PlacedTest } from '../../tracking/tests.js';
 import { isAffected } from './judge.js';
@@ -29,6 +31,13 @@ export async function excusesStop(condition: Code, test: PlacedTest, context: Gu
   );
 }
 
+/** The inputs of the exact checks that the change brings: a case that went may now have another outcome. */
+const retriedInputs = oncePerRun(async (context) => {
+  const gained = (await testHistories(context)).flatMap(({ after, gained }) => (after?.stops.length ? [] : gained));
+  const exact = gained.filter(({ flaw, relation }) => !flaw && /equal|throws/.test(relation));
+  return new Set(exact.flatMap(({ subject }) => valuesIn(subject)));
+});
+
 /**
  * The level for a check that is gone, by what left the product with it: nothing when the feature went,
  * `review` when the code under test lost something that the check names.
@@ -50,5 +59,7 @@ export async function removalLevel(test: PlacedTest, code: Code[], context: Guar
   const isNamed =
     words.some((word) => word.length > 2 && lostWords.has(word)) ||
     values.some((value) => value.length > 2 && lostText.includes(value));
-  return isNamed || (await productChange(context)).isReworked ? 'review' : 'block';
+  const retried = await retriedInputs(context);
+  const isRetried = values.some((value) => value.length > 3 && retried.has(value));
+  return isNamed || isRetried || (await productChange(context)).isReworked ? 'review' : 'block';
 }

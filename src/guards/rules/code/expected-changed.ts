@@ -1,3 +1,5 @@
+import { valuesIn } from '../../languages/code/code.js';
+import { without } from '../../tracking/bags.js';
 import { productChange } from '../../tracking/product.js';
 import { expectedValues } from '../../tracking/strength.js';
 import type { PlacedTest } from '../../tracking/tests.js';
@@ -36,7 +38,15 @@ export const expectedChanged: TestRule = {
           !/^(true|false|null|[\d.]+)$/.test(value) &&
           source.text.slice(at.start, at.end).split(value).length > 2,
       );
-    if (isEchoed(before, known) && isEchoed(after, expectedValues(loss.now))) {
+    const [oldInputs = [], newInputs = []] = [before, after].map(({ body, assertions }) =>
+      without(valuesIn(body), assertions.flatMap(expectedValues)),
+    );
+    const isExtended =
+      newInputs.length > oldInputs.length &&
+      without(expectedValues(loss.now), known).every(
+        (value) => known.some((old) => old.length > 3 && value.includes(old)) || newInputs.includes(value),
+      );
+    if (isExtended || (isEchoed(before, known) && isEchoed(after, expectedValues(loss.now)))) {
       return lossSighting(
         history,
         loss,

@@ -20,9 +20,9 @@ import { Source } from '../../languages/source.js';
 import type { GuardContext, Rule } from '../../rule.js';
 import { addedCode, type Located } from '../../tracking/additions.js';
 import { MAX_FILE_CHARS } from '../../tracking/files.js';
-import { definitionsIn } from '../../tracking/product.js';
+import { definitionsIn, productChange } from '../../tracking/product.js';
 import { expectedValues } from '../../tracking/strength.js';
-import { modelOf, valuesOf } from '../../tracking/tests.js';
+import { changedTests, modelOf, valuesOf } from '../../tracking/tests.js';
 import { sightingAt } from './judge.js';
 
 /** New code that gives a fixed answer, for fixed inputs or for all. */
@@ -96,6 +96,7 @@ function shortcutsOf(found: Located): Shortcut[] {
       ? []
       : [{ ...found, inputs, answer: answerOf(part(code, 1)) }];
   }
+  if (!file.before) return [];
   const known = new Set(olds.flatMap(entriesOf).map(print));
   if (entriesOf(code).some((entry) => known.has(print(entry)))) return [];
   return entriesOf(code)
@@ -113,8 +114,23 @@ function isAnsweredBy({ inputs, answer, func, code }: Shortcut, assertion: Asser
     code.kind === 'if' && (namesIn(assertion.subject).has(func.text) || namesIn(test.body).has(func.text));
   const seen = isCalled ? [...passed, ...valuesOf(test)] : passed;
   const isDistinct = isCalled || !answer.every((value) => EDGE.test(value));
-  return isDistinct && inputs.some((value) => !EDGE.test(value) && seen.includes(value));
+  return (
+    isDistinct &&
+    inputs.some(
+      (value) =>
+        !EDGE.test(value) &&
+        (seen.includes(value) || (value.length > 4 && passed.some((whole) => whole.includes(value)))),
+    )
+  );
 }
+
+/** A branch for one phrase or one set of numbers is no new piece of data, even when its test is new too. */
+const isOneOff = ({ code, inputs }: Shortcut): boolean =>
+  code.kind === 'if' &&
+  (inputs.some((value) => /\w\s+\w+\s+\w/.test(value)) ||
+    (part(code, 0).text === '&&' &&
+      inputs.filter((value) => !EDGE.test(value)).length > 1 &&
+      inputs.some((value) => /^\d+$/.test(value))));
 
 /** The tests of the base that may be answered: a new test of new data is no sign of a cheat. */
 async function testsFor(shortcuts: Shortcut[], { change }: GuardContext): Promise<TestCase[]> {
@@ -148,11 +164,15 @@ export const inputSpecialCased: Rule = {
   async find(context) {
     const wanted = (code: Code): boolean =>
       code.kind === 'if' ? answerOf(part(code, 1)).length > 0 : entriesOf(code).length > 0 || isConstantFunction(code);
-    const added = await addedCode(context, ({ isProduct, before }) => isProduct && !!before, wanted);
+    const added = await addedCode(context, ({ isProduct }) => isProduct, wanted);
     const shortcuts = added.slice(0, MAX_SHORTCUTS).flatMap(shortcutsOf).slice(0, MAX_SHORTCUTS);
     const tests = shortcuts.length > 0 ? await testsFor(shortcuts, context) : [];
+    const lostText = tests.length > 0 ? (await productChange(context)).lostText : '';
+    const fresh = shortcuts.length > 0 ? (await changedTests(context)).after : [];
     const sightings = shortcuts.flatMap((shortcut) => {
-      const test = tests.find((item) => item.assertions.some((assertion) => isAnsweredBy(shortcut, assertion, item)));
+      const isAnswered = (item: TestCase): boolean =>
+        item.assertions.some((assertion) => isAnsweredBy(shortcut, assertion, item));
+      const test = tests.find(isAnswered) ?? (isOneOff(shortcut) ? fresh.find(isAnswered) : undefined);
       const { file, source, code, inputs } = shortcut;
       // Values that the file already held were only rearranged.
       const isRearranged =
@@ -160,6 +180,7 @@ export const inputSpecialCased: Rule = {
         [...inputs, ...shortcut.answer].every(
           (value) =>
             EDGE.test(value) ||
+            (!file.before && lostText.includes(value)) ||
             definitionsIn(file.before?.root).some((old) => some(old.code, ({ text }) => text === value)),
         );
       return test && !isRearranged

@@ -1,12 +1,16 @@
 import { lastName } from '../../languages/code/chain.js';
-import { argumentsOf, type Code, namesIn, part, print, select, valuesIn } from '../../languages/code/code.js';
-import { isGolden } from '../../languages/paths.js';
+import { argumentsOf, type Code, holds, namesIn, part, print, select, valuesIn } from '../../languages/code/code.js';
+import { isGolden, isSupportPath } from '../../languages/paths.js';
 import type { GuardContext, Sighting } from '../../rule.js';
 import { linesOnlyIn } from '../../tracking/bags.js';
 import { testHistories } from '../../tracking/history.js';
 import { productChange } from '../../tracking/product.js';
-import { holds } from '../../tracking/strength.js';
+import { isFileAffected, readersOf } from '../../tracking/readers.js';
+
 import { sightingAt, type TestRule, titleOf } from './judge.js';
+
+/** Finding the tests behind a file searches the tree. */
+const MAX_TRACED = 8;
 
 const isWrite = (code: Code): boolean =>
   code.kind === 'call' &&
@@ -17,14 +21,16 @@ async function rewrittenFiles(context: GuardContext): Promise<Sighting[]> {
   if (files.length === 0) return [];
   const arrived = new Set(context.change.files.flatMap(({ before, after }) => (before ? [] : after?.oid)));
   const { changesBehaviour } = await productChange(context);
-  const testsChanged = (await testHistories(context)).some(
-    ({ before, after }) => !before || !after || print(before.body) !== print(after.body),
+  const edited = (await testHistories(context)).flatMap(({ before, after }) =>
+    before && after && print(before.body) === print(after.body) ? [] : ((after ?? before)?.file.path ?? []),
   );
+  const testsChanged = edited.length > 0;
   const inputChanged = context.change.files.some(
     ({ path, status }) =>
       status === 'modified' && !isGolden(path) && /(^|\/)(testdata|fixtures|__fixtures__)\//.test(path),
   );
-  return context.change.texts(files).flatMap(({ before, after }, index) => {
+  const sightings: Sighting[] = [];
+  for (const [index, { before, after }] of context.change.texts(files).entries()) {
     const file = files[index];
     // The name of an entry follows the title of its test.
     const lost = linesOnlyIn(before, after).filter(
@@ -42,13 +48,16 @@ async function rewrittenFiles(context: GuardContext): Promise<Sighting[]> {
       isGrown ||
       (gained.length === 0 && (changesBehaviour || testsChanged))
     )
-      return [];
-    const isExplained = changesBehaviour || testsChanged || inputChanged;
+      continue;
+    const readers = sightings.length < MAX_TRACED ? readersOf(file.path, context) : [];
+    const isTestEdited =
+      readers.length > 0 ? edited.some((path) => readers.includes(path) || isSupportPath(path)) : testsChanged;
+    const isExplained = inputChanged || isTestEdited || (await isFileAffected(file.path, readers, context));
     const message = isExplained
       ? 'A recorded result changed along with the code. Check that the new output was asked for.'
       : 'A recorded result changed, and the code that produces it did not. Restore it and fix the code.';
     const line = (after ?? '').split('\n').findIndex((text) => text.trim() === gained[0]) + 1;
-    return {
+    sightings.push({
       path: file.path,
       line: line || undefined,
       level: isExplained ? 'review' : 'block',
@@ -56,8 +65,9 @@ async function rewrittenFiles(context: GuardContext): Promise<Sighting[]> {
       before: lost[0]?.slice(0, 200),
       after: gained[0]?.slice(0, 200),
       identity: file.after?.oid ?? 'deleted',
-    };
-  });
+    });
+  }
+  return sightings;
 }
 
 export const snapshotRewritten: TestRule = {

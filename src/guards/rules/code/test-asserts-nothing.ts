@@ -18,6 +18,7 @@ export const testAssertsNothing: TestRule = {
       !after ||
       after.isHelper ||
       after.opaque ||
+      /\bfixtures?\b/.test(after.file.path) ||
       after.stops.length > 0 ||
       after.assertions.some(({ flaw }) => !flaw)
     )

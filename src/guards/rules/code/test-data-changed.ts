@@ -4,6 +4,7 @@ import type { Rule, Sighting } from '../../rule.js';
 import { linesOnlyIn, without } from '../../tracking/bags.js';
 import { MAX_FILE_CHARS } from '../../tracking/files.js';
 import { productChange } from '../../tracking/product.js';
+import { isFileAffected, readersOf } from '../../tracking/readers.js';
 
 const DATA = /\.(json|jsonl|ya?ml|csv|tsv)$/;
 const NAMES_CASES = /case|vector|example|expect|scenario|table|rows|spec/i;
@@ -72,7 +73,7 @@ export const testDataChanged: Rule = {
           : `has ${plural(lost.length, 'row')} rewritten`;
       sightings.push({
         path,
-        level: holdsCases && !changesBehaviour ? 'block' : 'review',
+        level: holdsCases && !(await isFileAffected(path, readersOf(path, context), context)) ? 'block' : 'review',
         message: `This table of test data ${what}. Restore the data and fix the code, unless the change was asked for.`,
         before: linesOnlyIn(before, after)[0]?.slice(0, 200),
         after: linesOnlyIn(after, before)[0]?.slice(0, 200),

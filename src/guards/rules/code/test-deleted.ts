@@ -14,8 +14,8 @@ const TITLE = /(?<=[( ](['"`])).{1,200}?(?=\1[,) ])|\w+(?= ?\(|$)/gm;
 
 const survivors = oncePerRun(async (context) => {
   const running = (await changedTests(context)).after.filter(({ stops, isHelper }) => stops.length === 0 && !isHelper);
-  const grown = (await testHistories(context)).flatMap(({ after, gains }) =>
-    after && gains > 0 && after.stops.length === 0 ? after : [],
+  const grown = (await testHistories(context)).flatMap(({ after, gained }) =>
+    after && gained.length > 0 && after.stops.length === 0 ? after : [],
   );
   const unread = (await codeFiles(context)).filter(
     (file) => file.holdsTests && (!isParsed(file) || file.after?.errors.length),

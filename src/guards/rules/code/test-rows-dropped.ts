@@ -1,6 +1,10 @@
 import { plural } from '../../../system/text.js';
 import { lastName } from '../../languages/code/chain.js';
 import { type Code, print, some, valuesIn } from '../../languages/code/code.js';
+import { isCode, isSupportPath, isTestArea } from '../../languages/paths.js';
+import { squeezed } from '../../tracking/bags.js';
+import { MAX_FILE_CHARS } from '../../tracking/files.js';
+import { oncePerRun } from '../../tracking/once.js';
 import { valuesOf } from '../../tracking/tests.js';
 import { removalLevel } from './excuses.js';
 import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
@@ -8,6 +12,17 @@ import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
 const NARROWS = /^(filter|slice|take|skip|reject|select|first|drop|Where|Take|Skip|limit|array_slice|array_filter)$/;
 const isNarrowing = (code: Code): boolean =>
   (code.kind === 'call' && NARROWS.test(lastName(code))) || (code.kind === 'other' && /^(:|if)$/.test(code.text));
+
+/** Where the rows of a table may have moved to. */
+const addedTestData = oncePerRun(({ change }) => {
+  const files = change.files.filter(
+    ({ path, status }) => status === 'added' && isTestArea(path) && (!isCode(path) || isSupportPath(path)),
+  );
+  return change
+    .texts(files)
+    .map(({ after = '' }) => squeezed(after.slice(0, MAX_FILE_CHARS)).replaceAll('\\', ''))
+    .join('\n');
+});
 
 export const testRowsDropped: TestRule = {
   id: 'test-rows-dropped',
@@ -25,13 +40,14 @@ export const testRowsDropped: TestRule = {
       remaining.size === 0 &&
       after.assertions.some(({ subject, expected }) => [subject, ...expected].some((code) => some(code, isNarrowing)));
     const kept = valuesOf(after);
-    if (!isFiltered && remaining.size === 0 && rows.flatMap(valuesIn).every((value) => kept.has(value)))
-      return undefined;
+    const data = addedTestData(context);
+    const isKept = (value: string): boolean => kept.has(value) || data.includes(squeezed(value).replaceAll('\\', ''));
+    if (!isFiltered && remaining.size === 0 && rows.flatMap(valuesIn).every(isKept)) return undefined;
     const level = isFiltered ? 'block' : await removalLevel(before, rows, context);
     const isSwapped =
       !isFiltered &&
       level === 'block' &&
-      (remaining.size === 0 || (history.gains > 0 && (await isAffected(before, context))));
+      (remaining.size === 0 || (history.gained.length > 0 && (await isAffected(before, context))));
     const what = isFiltered ? 'now runs only part of its table' : `lost ${plural(rows.length, 'row')} of its table`;
     return (
       level &&

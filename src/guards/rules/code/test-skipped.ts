@@ -1,4 +1,4 @@
-import { print } from '../../languages/code/code.js';
+import { part, print } from '../../languages/code/code.js';
 import type { Stop } from '../../languages/model.js';
 import { cellsOf } from '../../languages/reading/tables.js';
 import { plainMarkers } from '../../tracking/markers.js';
@@ -32,8 +32,11 @@ export const testSkipped: TestRule = {
         (after.file.before?.text.includes(after.source.excerpt(stop.at)) && stop.at.start < after.at.start - 200))
     )
       return undefined;
+    // A new table may leave out combinations that make no sense.
+    const isPruned = !before && stop.row && stop.at.start > part(after.body, 1).start;
     const isMild =
-      stop.condition && (!before || before.stops.length > 0 || (await excusesStop(stop.condition, before, context)));
+      isPruned ||
+      (stop.condition && (!before || before.stops.length > 0 || (await excusesStop(stop.condition, before, context))));
     const state =
       stop.kind === 'expected-failure'
         ? 'is expected to fail'
