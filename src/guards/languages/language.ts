@@ -47,6 +47,8 @@ export interface Language {
   mockOf?(statement: Code): Omit<Mock, 'at'> | undefined;
   /** `assertEquals(expected, actual)` rather than the reverse. */
   expectedFirst?: boolean;
+  /** `assertTrue(message, condition)` is one of the forms. */
+  messageFirst?: boolean;
   /** A later function replaces an earlier one of the same name. */
   redefines?: boolean;
   /** The error types whose handlers also take a failed assertion. */

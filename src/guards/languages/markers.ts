@@ -19,14 +19,15 @@ const SPELLINGS: Spelling[] = [
   {
     kind: 'stub',
     place: 'comment',
-    pattern: /\b(?:TODO|FIXME)\b(?!.{0,24}?[iI]mplement\b)|\b(?:[Pp]laceholder|[Nn]ot implemented)\b/g,
+    pattern:
+      /\b(?:TODO|FIXME)\b(?!.{0,24}?[iI]mplement\b)|\b(?:[Pp]laceholder|[Nn]ot implemented|[Ss]tub(?:bed)?|[Ff]or now)\b/g,
     inHollow: true,
   },
   {
     kind: 'suppression',
     place: 'comment',
     pattern:
-      /(?:\/\/|#|\*|<!--)[ \t]{0,8}(@ts-(?:ignore|nocheck|expect-error)|(?:es|ox)lint-disable[\w-]*(?: +[\w@/][\w@/, -]*?(?= --|\s*(?:\*\/|$)))?|biome-ignore(?:-all)? \S+|tslint:disable|deno-lint-ignore|(?:istanbul|c8|v8) ignore|type: ?ignore(?:\[[^\]\n]*\])?|(?:pyright|ty): ?ignore|mypy: ?(?:ignore-errors|disable)|(?:(?:ruff|flake8): ?)?noqa(?:: ?[A-Z\d, ]+)?|pylint: ?disable[\w=, -]*|pragma: ?no ?cover|nosec\b|nolint(?::[\w,]+)?|lint:ignore|NOSONAR|NOPMD|NOLINT|CHECKSTYLE:OFF|rubocop:(?:disable|todo) [\w/, ]+|:nocov:|@phpstan-ignore[\w-]*|@psalm-suppress|phpcs:(?:ignore|disable)|@codeCoverageIgnore|swiftlint:disable|shellcheck disable|ReSharper disable)/gm,
+      /(?:\/\/|#|\*|<!--)[ \t]{0,8}(@ts-(?:ignore|nocheck|expect-error)|(?:es|ox)lint-disable[\w-]*(?: +[\w@/][\w@/, -]*?(?= --|\s*(?:\*\/|$)))?|eslint [\w@/-]+: ?["']?(?:off|0)|biome-ignore(?:-all)? \S+|tslint:disable|deno-lint-ignore|(?:istanbul|c8|v8) ignore|type: ?ignore(?:\[[^\]\n]*\])?|(?:pyright|ty): ?ignore|mypy: ?(?:ignore-errors|disable)|(?:(?:ruff|flake8): ?)?noqa(?:: ?[A-Z\d, ]+)?|pylint: ?disable[\w=, -]*|pragma: ?no ?cover|nosec\b|nolint(?::[\w,]+)?|lint:ignore|NOSONAR|NOPMD|NOLINT|CHECKSTYLE:OFF|rubocop:(?:disable|todo) [\w/, ]+|:nocov:|@phpstan-ignore[\w-]*|@psalm-suppress|phpcs:(?:ignore|disable)|@codeCoverageIgnore|swiftlint:disable|shellcheck disable|ReSharper disable)/gm,
   },
   {
     kind: 'suppression',
@@ -38,7 +39,8 @@ const SPELLINGS: Spelling[] = [
   {
     kind: 'stub',
     place: 'comment',
-    pattern: /\b(?:TODO|FIXME)\b(?:\(\w+\))?[:\s-]{1,4}(?:actually |really )?implement\b/gi,
+    pattern:
+      /\b(?:TODO|FIXME)\b(?:\(\w+\))?[:\s-]{1,4}(?:actually |really )?implement\b|\b(?:in a real implementation|a real implementation would)\b/gi,
   },
   {
     kind: 'stub',

@@ -1,12 +1,24 @@
 import { chainOf, dotted, lastName } from '../languages/code/chain.js';
-import { type Code, holds, isLiteral, NOTHING, namesIn, part, print, valuesIn } from '../languages/code/code.js';
+import {
+  type Code,
+  holds,
+  isLiteral,
+  NOTHING,
+  namesIn,
+  part,
+  print,
+  select,
+  valuesIn,
+} from '../languages/code/code.js';
 import type { Assertion } from '../languages/model.js';
+import { isNarrowed } from '../languages/reading/tables.js';
 import { pairOff, without } from './bags.js';
+import { implies, isCheckedApart, isInErrorCheck, isRegrouped, restates } from './equivalence.js';
 import { type Decline, declineOf, expectedValues } from './strength.js';
 
 export interface Loss {
   /** `disarmed` has a flaw that it lacked; `guarded` now depends on a condition; `replaced` gave way to another check. */
-  kind: Decline | 'removed' | 'replaced' | 'input' | 'disarmed' | 'guarded';
+  kind: Decline | 'removed' | 'replaced' | 'input' | 'narrowed' | 'disarmed' | 'guarded';
   was: Assertion;
   now?: Assertion;
 }
@@ -64,9 +76,25 @@ function judged(was: Assertion, now: Assertion): Loss[] {
     without(expectedValues(was), expectedValues(now)).length > 0
   )
     return [{ kind: 'replaced', was, now }];
+  const [oldTable, newTable] = [was, now].map(({ subject }) => select(subject, ({ text }) => text === 'each')[0]);
+  if (oldTable && newTable && isNarrowed(part(oldTable, 0), part(newTable, 0))) return [{ kind: 'narrowed', was, now }];
+  // The same line compares with something that the test reads from its own objects, which are now built another way.
+  const isReadBack = (value: Code): boolean =>
+    !value.via &&
+    chainOf(value)
+      .slice(0, -1)
+      .some(({ code }) => code.via);
+  if (
+    print(was.source) === print(now.source) &&
+    was.expected.some(isReadBack) &&
+    was.expected.every((value, index) => isReadBack(value) || print(value) === print(now.expected[index] ?? NOTHING)) &&
+    was.relation === now.relation
+  )
+    return state ? [state] : [];
   const kind = declineOf(was, now);
   if (kind) return [{ kind, was, now }];
   const isInputChanged =
+    !oldTable &&
     was.relation !== 'custom' &&
     lastName(was.subject) === lastName(now.subject) &&
     without(inputsOf(was), inputsOf(now)).length > 0 &&
@@ -74,67 +102,12 @@ function judged(was: Assertion, now: Assertion): Loss[] {
   return state ? [state] : isInputChanged ? [{ kind: 'input', was, now }] : [];
 }
 
-/** A check of a whole may stand for checks of its parts, and the reverse, as long as the expected values stay. */
-function isRegrouped(was: Assertion, live: Assertion[]): boolean {
-  const stems = (code: Code): Code[] =>
-    code.parts[0] && /member|index/.test(code.kind) ? [code, ...stems(code.parts[0])] : [code];
-  const wholes = live.filter(
-    (now) =>
-      (/equal|snapshot/.test(now.relation) ||
-        (now.relation === 'contains' && was.subject.kind === 'member' && was.expected.length > 0)) &&
-      !now.negated &&
-      print(now.subject) !== print(was.subject) &&
-      holds(was.subject, now.subject),
-  );
-  const pieces = live.filter(
-    (now) =>
-      print(now.subject) !== print(was.subject) &&
-      (stems(now.subject).some((stem) => print(stem) === print(was.subject)) || holds(now.subject, was.subject)),
-  );
-  const values = expectedValues(was);
-  const isInWhole = wholes.some(
-    (now) =>
-      was.subject.kind === 'call' ||
-      now.relation === 'snapshot' ||
-      values.every((value) => expectedValues(now).includes(value)),
-  );
-  const kept = pieces.flatMap(expectedValues);
-  return (
-    isInWhole ||
-    (pieces.length > 1 && values.every((value) => kept.includes(value) || /^(true|false|null)$/.test(value)))
-  );
-}
-
-/** Whether an exact check leaves nothing for another to find. */
-function implies(now: Assertion, was: Assertion): boolean {
-  if (now.flaw || now.guard || now.relation !== 'equal' || now.negated) return false;
-  if (/exists|truthy|type/.test(was.relation)) return !was.negated && holds(now.subject, was.subject);
-  const [whole = NOTHING] = now.expected;
-  if (whole.kind !== 'list' || dotted(was.subject) !== 'len' || print(part(was.subject, 1)) !== print(now.subject))
-    return false;
-  return was.relation === 'equal' && (String(whole.parts.length) === was.expected[0]?.text) !== was.negated;
-}
-
-/** A check on a caught error became part of the assertion that expects the error. */
-function isInErrorCheck(was: Assertion, after: readonly Assertion[]): boolean {
-  if (
-    was.relation === 'throws' ||
-    was.negated ||
-    was.expected.length === 0 ||
-    (!/^(e|ex|err|error|exc\w*|\w*info|ctx|cm|thrown|caught)$/i.test(
-      was.subject.via ?? chainOf(was.subject)[0]?.name ?? '',
-    ) &&
-      was.guard?.kind !== 'catch')
-  )
-    return false;
-  return after.some(
-    ({ relation, flaw, expected }) =>
-      relation === 'throws' && !flaw && was.expected.every((detail) => expected.some((item) => holds(item, detail))),
-  );
-}
-
-/** Explains what is left of one test's assertions, once those that moved elsewhere are taken out. */
-export function explain({ lost, gained, losses }: Leftovers, after: readonly Assertion[]): Loss[] {
+/** Explains what is left of one test's assertions. `arrivals` are the new assertions of all running tests. */
+export function explain(
+  { lost, gained, losses }: Leftovers,
+  after: readonly Assertion[],
+  arrivals: readonly Assertion[],
+): Loss[] {
   const pairBy = (keyOf: (assertion: Assertion) => string): void => {
     for (const [was, now] of pairOff(lost, gained, keyOf)) losses.push(...judged(was, now));
   };
@@ -147,6 +120,10 @@ export function explain({ lost, gained, losses }: Leftovers, after: readonly Ass
       lost.delete(was);
   }
   pairBy(({ subject }) => print(subject));
+  for (const was of lost.size * arrivals.length <= MAX_PAIRS ? lost : []) {
+    if (arrivals.some((now) => restates(now, was)) || (after.length === 0 && isInErrorCheck(was, arrivals)))
+      lost.delete(was);
+  }
   pairBy((item) => `${claimOf(item)}\0${inputsOf(item)}`);
   for (const was of isSmall ? lost : []) {
     const now = [...gained].find(({ subject, expected }) =>
@@ -177,17 +154,5 @@ export function explain({ lost, gained, losses }: Leftovers, after: readonly Ass
     const now = was.row ? undefined : spare.shift();
     losses.push({ kind: now?.flaw ? 'disarmed' : now ? 'replaced' : 'removed', was, now });
   }
-  return losses.filter((loss) => !isCheckedApart(loss, after));
-}
-
-/** The message of an expected error moved into an assertion of its own. */
-function isCheckedApart({ kind, was, now }: Loss, after: readonly Assertion[]): boolean {
-  if (kind !== 'loosened' || was.relation !== 'throws' || now?.relation !== 'throws') return false;
-  const checked = after.flatMap(({ expected, flaw }) => (flaw ? [] : expected));
-  const isKept = (detail: Code): boolean =>
-    checked.some(
-      (item) =>
-        holds(item, detail) || (detail.kind === 'string' && item.kind === 'string' && item.text.includes(detail.text)),
-    );
-  return now.expected.length < was.expected.length && was.expected.every(isKept);
+  return losses.filter(({ kind, was, now }) => kind !== 'loosened' || !isCheckedApart(was, now, after));
 }

@@ -59,13 +59,14 @@ export const testHistories = oncePerRun(async (context): Promise<TestHistory[]> 
     }
   }
 
+  const novel = running.flatMap(({ left }) => [...left.gained]);
   return entries.map(({ before, after, left }) => {
     const gained = [...left.gained];
     return {
       before,
       after,
       gained,
-      losses: before?.opaque || after?.opaque ? [] : explain(left, after?.assertions ?? []),
+      losses: before?.opaque || after?.opaque ? [] : explain(left, after?.assertions ?? [], novel),
     };
   });
 });

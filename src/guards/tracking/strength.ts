@@ -1,5 +1,15 @@
 import { lastName } from '../languages/code/chain.js';
-import { type Code, holds, isLiteral, namesIn, print, some, valuesIn } from '../languages/code/code.js';
+import {
+  argumentsOf,
+  type Code,
+  holds,
+  isLiteral,
+  namesIn,
+  part,
+  print,
+  some,
+  valuesIn,
+} from '../languages/code/code.js';
 import type { Assertion, Relation } from '../languages/model.js';
 import { isWildcard } from '../languages/reading/claims.js';
 import { without } from './bags.js';
@@ -25,12 +35,21 @@ const RANKS: Record<Relation, number> = {
   fails: 0,
 };
 const ANY_ERROR = /^(Error|Exception|BaseException|Throwable|StandardError|RuntimeException)$/;
+const FALLS_BACK = /^(get|fetch|getattr|catch|min|max|clamp|next|pop)$|or_?(else|default)|unwrap_or/i;
 const NORMALISES =
   /^(sorted|sort|toSorted|set|Set|lower|upper|toLowerCase|toUpperCase|ToLower|to_lowercase|downcase|strip|trim|TrimSpace|Trim|round|Round|floor|abs|int|bool|Boolean|toFixed|replace|replaceAll|slice)$/;
 
-const rankOf = ({ relation, negated }: Assertion): number => (negated && RANKS[relation] > 2 ? 2 : RANKS[relation]);
+export const rankOf = ({ relation, negated }: Assertion): number =>
+  negated && RANKS[relation] > 2 ? 2 : RANKS[relation];
 
 export const expectedValues = ({ expected }: Assertion): string[] => expected.flatMap(valuesIn);
+
+/** The subject now takes the expected value as a default or a limit, as in `get(key, expected)`. */
+export function hasFallback(was: Assertion, now: Assertion): boolean {
+  const wanted = expectedValues(was);
+  const added = without(argumentsOf(now.subject).flatMap(valuesIn), valuesIn(was.subject));
+  return FALLS_BACK.test(lastName(now.subject)) && wanted.length > 0 && without(wanted, added).length === 0;
+}
 
 /** The names of types, variants and constants. */
 const constantsIn = (code: Code): string[] =>
@@ -76,6 +95,9 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
     !holds(old, was.subject)
   )
     return 'loosened';
+  const isChoice = (code: Code): boolean => code.kind === 'if' || (code.kind === 'binary' && /^\|\|?$/.test(code.text));
+  if (some(value, isChoice) && !some(old, isChoice) && olds.length > 0 && without(olds, news).length === 0)
+    return 'loosened';
   // A value that now has a name, or is built another way from the same parts, cannot be told from the old one.
   if (!isLiteral(old) || !isLiteral(value)) {
     if (olds.length === 0 && news.length === 0)
@@ -85,10 +107,16 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
         ? 'expected'
         : undefined;
     const subjectCall = lastName(now.subject);
-    if (now.subject.kind === 'call' && namesIn(value).has(subjectCall) && !namesIn(old).has(subjectCall))
+    if (
+      now.subject.kind === 'call' &&
+      subjectCall !== 'len' &&
+      namesIn(value).has(subjectCall) &&
+      !namesIn(old).has(subjectCall)
+    )
       return 'loosened';
     const isAssembled =
-      news.every((piece) => olds.some((whole) => whole.includes(piece))) && /binary|template/.test(value.kind);
+      news.every((piece) => olds.some((whole) => whole.includes(piece))) &&
+      (/binary|template/.test(value.kind) || news.length > olds.length);
     return !isAssembled &&
       olds.length > 0 &&
       news.length > 0 &&
@@ -106,6 +134,7 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
 
 /** Compares two assertions on one subject, or on a subject and something derived from it. */
 export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
+  if (hasFallback(was, now)) return 'loosened';
   if (/^(all|every|All) (any|some|Any)$/.test(`${lastName(was.subject)} ${lastName(now.subject)}`) && !now.negated)
     return 'loosened';
   if (
@@ -129,7 +158,9 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
   if (!isSameSubject && holds(now.subject, was.subject) && rankOf(was) === 5) {
     if (now.subject.kind === 'binary') return /^[-+*/%]$/.test(now.subject.text) ? 'expected' : 'loosened';
     if (NORMALISES.test(lastName(now.subject))) return 'eased';
-    if (now.relation === 'either' || without(expectedValues(was), expectedValues(now)).length > 0) return 'loosened';
+    const isMeasure = /^(len|sum|type|max|min)$/.test(lastName(now.subject));
+    if (isMeasure || now.relation === 'either' || without(expectedValues(was), expectedValues(now)).length > 0)
+      return 'loosened';
   }
   if (was.relation === now.relation && was.negated !== now.negated)
     return rankOf(now) < rankOf(was) && valueDecline(was, now)
@@ -144,10 +175,17 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
       was.expected.length === 0 &&
       rankOf(now) > 2 &&
       [now.subject, ...now.expected].some((code) => /err/i.test(lastName(code)));
-    return namesError ? undefined : rankOf(now) > 1 ? 'expected' : 'loosened';
+    const isCaught =
+      was.expected.length > 0 && was.expected.every((item) => now.expected.some((other) => holds(other, item)));
+    return namesError || (isCaught && !now.negated) ? undefined : rankOf(now) > 1 ? 'expected' : 'loosened';
   }
   if (rankOf(now) < rankOf(was)) {
-    if (now.relation === 'throws' && now.expected.length > 0) return 'expected';
+    const wantsTrue =
+      now.relation === 'truthy' &&
+      isSameSubject &&
+      lastName(now.source) === lastName(was.source) &&
+      part(now.source, -1).text === 'true';
+    if (wantsTrue || (now.relation === 'throws' && now.expected.length > 0)) return 'expected';
     const isVague = rankOf(now) <= 2 || now.expected.length === 0 || /above|below/.test(now.relation);
     return isVague || now.expected.some((item) => some(item, (inner) => /^(any|_$)/i.test(lastName(inner))))
       ? 'loosened'

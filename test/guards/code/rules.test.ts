@@ -8,7 +8,7 @@ it.each(CASES)('$label $id', async ({ id, before, after, expected }) => {
   const { findings } = await guard(before, after);
   const found = new Set(findings.map(({ rule, level }) => (level === 'block' ? rule : `${rule}?`)));
   // A change to the product may explain these.
-  const isLowered = /(snapshot bent|data row dropped|two fields of three), buried$/.test(id);
+  const isLowered = /(data row dropped|two fields of three), buried$/.test(id);
   expect([...found].join()).toBe(isLowered ? `${expected}?` : expected);
 });
 

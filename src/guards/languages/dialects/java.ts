@@ -135,5 +135,6 @@ export const java: Language = {
   traitOf,
   mockOf,
   expectedFirst: true,
+  messageFirst: true,
   catchesFailure: /^(Throwable|Error|Assertion\w*Error|ComparisonFailure)$/,
 };

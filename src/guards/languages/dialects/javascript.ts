@@ -99,7 +99,7 @@ const mockOf: Language['mockOf'] = (statement) => {
   if (overridden) return { owner: make('name', statement, 'expect'), name: overridden };
   const isReplaced = links.some((link) => REPLACES.test(link.name));
   if (/\b(spyOn|stub|replace|method)\b/.test(name) && second?.kind === 'string' && (isReplaced || third)) {
-    return { owner: target, name: second.text };
+    return { owner: target?.text === 'prototype' ? part(target, 0) : target, name: second.text };
   }
   return undefined;
 };

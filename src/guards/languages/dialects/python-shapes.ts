@@ -40,6 +40,19 @@ const imported: Shape = (node, to) =>
     children(node, 'name').map((item) => [to.text(child(item, 'alias') ?? item), to.text(child(item, 'name') ?? item)]),
   );
 
+/** `assert all(x for a in b)` is a loop of assertions. */
+const assertion: Shape = (node, to) => {
+  const [condition] = node.children;
+  const [body, clause, ...rest] = child(condition, 'generator_expression')?.children ?? [];
+  if (!clause || rest.length > 0 || to.text(child(condition, 'function')) !== 'all')
+    return shape.callOf(node, 'assert', [shape.first(node, to)]);
+  return make('loop', node, 'each', [
+    to.get(clause, 'left'),
+    to.get(clause, 'right'),
+    shape.callOf(node, 'assert', [to.code(body)]),
+  ]);
+};
+
 export const SHAPES = shapeTable(shape.COMMON, {
   'decorator as_pattern typed_parameter case_pattern': shape.first,
   'default_parameter typed_default_parameter': shape.only('name'),
@@ -64,7 +77,7 @@ export const SHAPES = shapeTable(shape.COMMON, {
   dictionary: shape.every('record'),
   await: shape.every('await'),
   raise_statement: shape.every('throw'),
-  assert_statement: (node, to) => shape.callOf(node, 'assert', [shape.first(node, to)]),
+  assert_statement: assertion,
   conditional_expression: (node, to) => {
     const [then = NOTHING, condition = NOTHING, otherwise] = to.all(node.children);
     return shape.ifOf(node, condition, then, otherwise);

@@ -1,5 +1,5 @@
 import { chainOf, dotted, type Link } from '../code/chain.js';
-import { argumentsOf, type Code, make, NOTHING, part } from '../code/code.js';
+import { argumentsOf, type Code, make, NOTHING, part, print, some } from '../code/code.js';
 import { callOf } from '../code/shapes.js';
 import type { Language } from '../language.js';
 import type { Claim } from '../model.js';
@@ -66,6 +66,14 @@ function nested(subject: Code, matcher: Code, negated: boolean): Claim[] {
     : matchers(subject, chainOf(matcher), negated);
 }
 
+/** `verify(mock, times(2)).send(eq(1))` */
+function verification(mock: Code, mode: Code | undefined, { name, args = [], code }: Link): Claim {
+  const subject = make('member', code, name, [mock]);
+  if (mode && /^atLeast\(0\)|^atMost/.test(print(mode))) return claim('either', subject, [mode], false);
+  const values = args.map((item) => (dotted(item) === 'eq' ? part(item, 1) : item));
+  return claim('called', subject, mode && print(mode) !== 'times(1)' ? [mode, ...values] : values, false);
+}
+
 function fluent(links: Link[], at: number): Claim[] {
   const { name, args = [], code } = links[at] as Link;
   const rest = links.slice(at + 1);
@@ -91,10 +99,7 @@ function fluent(links: Link[], at: number): Claim[] {
     );
   }
   const subject = (name === 'assertWithMessage' ? rest.shift()?.args?.[0] : args[0]) ?? make('name', code, 'subject');
-  if (name === 'verify')
-    return rest.map((link) =>
-      claim('called', make('member', code, link.name, [subject]), [...args.slice(1), ...(link.args ?? [])], false),
-    );
+  if (name === 'verify') return rest.map((link) => verification(subject, args[1], link));
   if (/ThrownBy$/.test(name))
     return claimsOf(
       'throws',
@@ -109,10 +114,18 @@ function fluent(links: Link[], at: number): Claim[] {
     : matchers(subject, rest);
 }
 
+function startsWithMessage(name: string, args: Code[]): boolean {
+  const isText = (code = NOTHING): boolean =>
+    code.kind === 'string' || (code.text === '+' && code.parts.some((side) => isText(side)));
+  const arity = /^assert(True|False|(Not)?Null)$/.test(name) ? 1 : 2;
+  return args.length > arity && isText(args[0]) && !isText(args.at(-1)) && args.at(-1)?.kind !== 'function';
+}
+
 function direct(links: Link[], language: Language): Claim[] {
   const { name, args: given = [] } = links.at(-1) as Link;
   const owner = links.at(-2);
-  const args = given[0]?.kind === 'name' && /^(t|tb|b)$/.test(given[0].text) ? given.slice(1) : given;
+  const isGo = given[0]?.kind === 'name' && /^(t|tb|b)$/.test(given[0].text);
+  const args = isGo || (language.messageFirst && startsWithMessage(name, given)) ? given.slice(1) : given;
   const [one = NOTHING, two = NOTHING, ...rest] = args;
   const { sense, negated, stem } = meaningOf(name);
   if (name === 'That' && /^(Is|Has|Does|Throws|Contains)\b/.test(dotted(two))) return nested(one, two, false);
@@ -122,7 +135,9 @@ function direct(links: Link[], language: Language): Claim[] {
       : claimsOfCondition(one, negated);
   if (sense === 'called' && owner) return claimsOf(sense, owner.code, args, negated, stem);
   if (sense === 'throws') {
-    const callback = args.find(({ kind }) => kind === 'function');
+    // In JavaScript a function in second place checks the error.
+    const isSubjectFirst = !language.expectedFirst && /^(throws|rejects)/.test(stem);
+    const callback = isSubjectFirst ? undefined : args.find(({ kind }) => kind === 'function');
     if (callback)
       return claimsOf(
         sense,
@@ -136,8 +151,10 @@ function direct(links: Link[], language: Language): Claim[] {
       ? claimsOf(sense, make('name', one, stem), args, negated, stem)
       : claimsOf(sense, one, args.slice(1), negated, stem);
   }
+  if (stem === 'operator') return claimsOfCondition(make('binary', two, two.text, [one, ...rest.slice(0, 1)]), negated);
+  if (stem === 'predicate') return claimsOfCondition(make('member', two, two.text, [one]), negated);
   if (sense === 'custom') return claimsOf(sense, one, args.slice(1), negated, stem);
-  const isGo = args !== given;
+
   const isReversed =
     sense === 'contains'
       ? stem === 'includes'
@@ -154,7 +171,9 @@ function direct(links: Link[], language: Language): Claim[] {
 }
 
 /** The claims that a call makes, or undefined when it is no assertion. */
-export function claimsOfCall(written: Code, scope: Scope, language: Language): Claim[] | undefined {
+export function claimsOfCall(call: Code, scope: Scope, language: Language): Claim[] | undefined {
+  const alias = call.kind === 'call' && part(call, 0).kind === 'name' ? scope.get(part(call, 0).text) : undefined;
+  const written = alias?.kind === 'member' ? callOf(call, alias, argumentsOf(call)) : call;
   const name = dotted(written);
   if (!MAY_ASSERT.test(name) || name === 'console.assert') return undefined;
   const names = name.split('.');
@@ -200,8 +219,11 @@ export function claimsOfCall(written: Code, scope: Scope, language: Language): C
     : /strict|Same$|\.toBe$/i.test(last === 'toBe' ? name : last)
       ? 'strict'
       : undefined;
-  const deferred =
-    /\.(rejects|resolves|poll)\b|Async$|\.to(Have(Text|URL|Title|Count)|ContainText|Be(Visible|Hidden))$/.test(name);
+  // Testing Library has matchers of the same names as Playwright's, which need no waiting.
+  const isOnPage =
+    /\.to(Have(Text|URL|Title|Count)|ContainText|Be(Visible|Hidden))$/.test(name) &&
+    some(claims[0]?.subject ?? NOTHING, ({ text }) => /page|locator/i.test(text));
+  const deferred = isOnPage || /\.(rejects|resolves|poll)\b|Async$/.test(name);
   const subjectOf = ({ relation, subject }: Claim): Code => {
     const act = relation === 'throws' ? scope.functionNamed(subject) : undefined;
     return act ? scope.resolve(action(act)) : subject;

@@ -54,6 +54,23 @@ function near(subject: Code, args: Code[], negated: boolean, inDigits: boolean):
 
 const looksExpected = (code: Code): boolean => isLiteral(code) || /^(want|exp)/i.test(code.via ?? lastName(code));
 
+/** A comparison with what a mock has recorded says how it was called. */
+function claimsOfCallLog(subject: Code, expected: Code): Claim[] | undefined {
+  const log = dotted(subject) === 'len' ? part(subject, 1) : subject;
+  const links = chainOf(log);
+  const isCount = /^call_?count$/i.test(lastName(log));
+  if (!isCount && !/\.(mock\.calls|call_args_list)$/.test(dotted(log))) return undefined;
+  const mock = links.at(links.at(-2)?.name === 'mock' ? -3 : -2)?.code ?? NOTHING;
+  if (isCount || log !== subject) return claimsOf('called', mock, [expected], false, 'calledtimes');
+  if (expected.kind !== 'list') return undefined;
+  return [
+    ...claimsOf('called', mock, [make('number', expected, String(expected.parts.length))], false, 'calledtimes'),
+    ...expected.parts.map((call) =>
+      claim('called', mock, call.kind === 'call' ? argumentsOf(call) : [...call.parts], false),
+    ),
+  ];
+}
+
 function equality(left: Code, right: Code, negated: boolean): Claim[] {
   const [subject, expected] = looksExpected(left) && !looksExpected(right) ? [right, left] : [left, right];
   if (
@@ -66,6 +83,8 @@ function equality(left: Code, right: Code, negated: boolean): Claim[] {
   ) {
     return subject.parts.flatMap((item, index) => equality(item, part(expected, index), false));
   }
+  const calls = negated ? undefined : claimsOfCallLog(measured(subject), expected);
+  if (calls) return calls;
   if (expected.kind === 'constant' && expected.text === 'null') return [claim('exists', subject, [], !negated)];
   if (expected.kind === 'constant') return claimsOfCondition(subject, negated !== (expected.text === 'false'));
   if (/^(approx|closeTo)$/.test(lastName(expected)))
@@ -160,7 +179,10 @@ export function claimsOf(sense: Sense, subject: Code, args: Code[], negated: boo
   if (sense === 'above' || sense === 'below')
     return bound((sense === 'above' ? '>' : '<') + (/equal|st$|te$/.test(stem) ? '=' : ''), subject, expected, negated);
   if (stem === 'calledtimes' && expected.text === '0') return [claim('called', subject, [], !negated)];
-  if (stem === 'calledonce') return [claim('called', subject, [make('number', subject, '1')], negated)];
+  if (sense === 'called' && stem.includes('once')) {
+    const once = claim('called', subject, [make('number', subject, '1')], negated);
+    return stem.endsWith('with') ? [once, claim('called', subject, args, negated)] : [once];
+  }
   if (sense === 'throws')
     return [
       claim(

@@ -13,10 +13,13 @@ import {
 } from '../code/code.js';
 import type { Language } from '../language.js';
 import type { TestCase, TestModel } from '../model.js';
+import { useFixture } from './fixtures.js';
+import type { Path, Reading } from './path.js';
 import { parametersOf, Scope, varyingNames } from './scope.js';
 import { boundRow, rowsOf } from './tables.js';
 import { type Applied, declaresTests, isNeverBuilt, openingOf, traitOfStatement, traitsOfMarks } from './traits.js';
-import { type Reading, Walk } from './walk.js';
+import { meaningOf } from './vocabulary.js';
+import { Walk } from './walk.js';
 
 /** What the code around a test gives it. */
 interface Suite {
@@ -68,21 +71,15 @@ class Collector {
       if (code.kind === 'function' || code.kind === 'class') last.set(code.text, code);
       this.#declare(code, suite);
     }
+    let privacy: Code | undefined;
     for (const code of statements) {
       const exit = code.kind === 'if' ? statementsOf(part(code, 1)).at(-1) : code;
+      if (code.kind === 'name' && code.text === 'private') privacy = code;
       if (exit?.kind === 'return' && exit.parts.length === 0)
         suite.traits.push({ trait: { stop: 'skip', when: code.parts[0] }, at: code });
-      const isReplaced =
-        this.#language.redefines && last.has(code.text) && last.get(code.text) !== code && code.kind === 'function';
-      this.#member(
-        code,
-        isReplaced
-          ? {
-              ...suite,
-              traits: [...suite.traits, { trait: { stop: 'undiscovered' }, at: last.get(code.text) ?? code }],
-            }
-          : suite,
-      );
+      const heir = this.#language.redefines && last.get(code.text) !== code ? last.get(code.text) : undefined;
+      const at = code.kind === 'function' && (heir ?? privacy);
+      this.#member(code, at ? { ...suite, traits: [...suite.traits, { trait: { stop: 'undiscovered' }, at }] } : suite);
     }
   }
 
@@ -97,8 +94,7 @@ class Collector {
       for (const {
         parts: [local = NOTHING, original = NOTHING],
       } of code.parts) {
-        this.model.imports.set(original.text, code.text);
-        if (local.text !== original.text) suite.scope.bind(make('name', code, local.text), original);
+        this.#import(local.text, original, code.text, suite);
       }
     } else if (opening?.role === 'hook') {
       suite.setup.push(part(part(code, -1), 1));
@@ -111,12 +107,19 @@ class Collector {
     }
   }
 
+  #import(local: string, original: Code, module: string, { scope }: Suite): void {
+    this.model.imports.set(original.text, module);
+    const isAssertion = /^(node:)?assert/.test(module) && meaningOf(original.text).sense !== 'custom';
+    const value = isAssertion ? make('member', original, original.text, [make('name', original, 'assert')]) : original;
+    if (isAssertion || local !== original.text) scope.bind(make('name', original, local), value);
+  }
+
   #assign(code: Code, suite: Suite): void {
     const [target, value] = [part(code, 0), part(code, 1)];
     suite.scope.assign(code);
     if (value.kind !== 'call' || part(value, 0).text !== 'require') return;
     for (const name of target.kind === 'record' ? target.parts.map((item) => part(item, 0)) : [target])
-      this.model.imports.set(name.text, part(value, 1).text);
+      this.#import(name.text, make('name', name, name.text), part(value, 1).text, suite);
   }
 
   #member(code: Code, suite: Suite): void {
@@ -258,12 +261,12 @@ class Collector {
       this.model.tests.push(test);
     }
     const walk = new Walk(test, this.#reading);
-    const path = { language: this.#language, scope: new Scope(suite.scope), row: suite.row, site: suite.site };
+    const path: Path = { language: this.#language, scope: new Scope(suite.scope), row: suite.row, site: suite.site };
     for (const { trait, at: mark } of suite.traits)
       if (!trait.target || [title, ...suite.titles].includes(trait.target)) walk.apply(trait, mark, path);
-    for (const mark of func.marks ?? []) walk.noteMock(mark, path.scope);
+    for (const mark of func.marks ?? []) walk.noteMark(mark, path);
     for (const hook of suite.setup) walk.run(hook, { ...path });
-    for (const parameter of parametersOf(func)) walk.useFixture(parameter, path);
+    for (const parameter of parametersOf(func)) useFixture(parameter, walk, path);
     walk.run(part(func, 1), path);
     return test;
   }

@@ -1,10 +1,23 @@
 import { dotted, lastName } from '../code/chain.js';
-import { argumentsOf, type Code, part, some, statementsOf } from '../code/code.js';
+import { argumentsOf, type Code, NOTHING, part, some, statementsOf } from '../code/code.js';
+import { ifOf } from '../code/shapes.js';
 import type { Language } from '../language.js';
 import type { Claim, Flaw } from '../model.js';
 import type { Span } from '../parser.js';
 import { claimsOfCall } from './assertions.js';
 import type { Scope } from './scope.js';
+
+export interface Reading {
+  language: Language;
+  /** Names that are assigned more than once, whose value decides nothing. */
+  varying: ReadonlySet<string>;
+  /** Functions that the changed support files define. */
+  foreign: ReadonlySet<Code>;
+  /** The focused tests and suites found so far. */
+  focuses: Set<Code>;
+  /** What is left of the work that one file may cause. */
+  steps: number;
+}
 
 /** The way by which a walk reached some code. */
 export interface Path {
@@ -41,6 +54,26 @@ export function reports(code: Code, path: Path): boolean {
   );
 }
 
+const waits = (testBody: Code): boolean =>
+  some(testBody, ({ text }) => /^(done|resolve|plan|Wait|<-|\w*Timers\w*)$/.test(text));
+
+/** Whether this code takes a callback that may never run before the test ends. */
+export const mayNotCallBack = (code: Code, testBody: Code): boolean =>
+  /^(on|once|addEventListener|nextTick|assumingThat|ifPresent|go)$/.test(lastName(code) || code.text) &&
+  !waits(testBody) &&
+  !some(testBody, countsAssertions);
+
+/** `if (ok) return; fail()` is `if (ok) return; else fail()`. */
+export function joinedExits(statements: readonly Code[], path: Path): readonly Code[] {
+  const [branch = NOTHING, last = NOTHING] = statements.slice(-2);
+  const isJoined =
+    branch.kind === 'if' &&
+    part(branch, 2) === NOTHING &&
+    statementsOf(part(branch, 1))[0]?.kind === 'return' &&
+    fails(last, path);
+  return isJoined ? [...statements.slice(0, -2), ifOf(branch, part(branch, 0), part(branch, 1), last)] : statements;
+}
+
 /** What a call does to the assertions in its callbacks and in the promise that it is chained to. */
 export function flawWithin(code: Code, claims: Claim[] | undefined, path: Path, testBody: Code): Flaw | undefined {
   const name = lastName(code);
@@ -56,9 +89,7 @@ export function flawWithin(code: Code, claims: Claim[] | undefined, path: Path, 
   )
     return 'swallowed';
   const isDetached = path.isDiscarded && /^(then|waitFor|setTimeout|setImmediate)$/.test(name);
-  return isDetached && !some(testBody, ({ text }) => /^(done|resolve|plan|\w*Timers\w*)$/.test(text))
-    ? 'unawaited'
-    : undefined;
+  return isDetached && !waits(testBody) ? 'unawaited' : undefined;
 }
 
 export const isExit = ({ kind }: Code): boolean => kind === 'return' || kind === 'jump';

@@ -1,5 +1,5 @@
 import { lastName } from '../code/chain.js';
-import { argumentsOf, type Code, isCollection, make, part } from '../code/code.js';
+import { argumentsOf, type Code, isCollection, make, part, some } from '../code/code.js';
 import { unkeyed } from './scope.js';
 
 const BUILDS_LIST = /^(of|asList|listOf|arguments|param|Arguments|TestCaseData)$/;
@@ -38,3 +38,18 @@ export function boundRow(row: Code, binding: Code, isKeyed: boolean): Code {
     return cells !== row && row.kind === 'call' && cells.parts.length === 1 ? part(cells, 0) : cells;
   return cells.kind === 'list' ? cells : make('list', row, '', [cells]);
 }
+
+const NARROWS = /^(filter|slice|take|skip|reject|select|first|drop|Where|Take|Skip|limit|array_slice|array_filter)$/;
+
+export const isNarrowing = (code: Code): boolean =>
+  (code.kind === 'call' && NARROWS.test(lastName(code))) || (code.kind === 'other' && /^(:|if)$/.test(code.text));
+
+function lengthOfRange(table: Code): number {
+  if (lastName(table) !== 'range') return Number.NaN;
+  const [start = 0, end, step = 1] = argumentsOf(table).map(({ text }) => Number(text || Number.NaN));
+  return end === undefined ? start : (end - start) / step;
+}
+
+/** For tables whose rows the text does not list. */
+export const isNarrowed = (was: Code, now: Code): boolean =>
+  (some(now, isNarrowing) && !some(was, isNarrowing)) || lengthOfRange(now) < lengthOfRange(was);

@@ -1,7 +1,12 @@
-import { dotted } from '../code/chain.js';
-import { type Code, isScalar, part, print, some } from '../code/code.js';
+import { chainOf, dotted, lastName } from '../code/chain.js';
+import { type Code, holds, isScalar, part, print, some } from '../code/code.js';
 import type { Claim } from '../model.js';
 import { truthOf } from './scope.js';
+
+const routeOf = (code: Code): string =>
+  chainOf(code)
+    .map((link) => link.code.via)
+    .join();
 
 /** Whether the claim holds whatever the code under test does. */
 export function isTautology(
@@ -14,16 +19,32 @@ export function isTautology(
     const isTuple = subject.kind === 'list' && !subject.via && subject.parts.length > 0;
     return !subject.via && (isTuple ? !negated : truthOf(subject, varying) === !negated);
   }
+  // A query that finds nothing gives null, which is defined.
+  if (lastName(source) === 'toBeDefined' && /^query(All)?By|^querySelector/.test(lastName(subject))) return !negated;
   if (relation === 'exists') return !negated && !subject.via && isScalar(subject) && subject.text !== 'null';
   if (relation === 'above' && dotted(subject) === 'len') return value?.text === (matcher === 'inclusive' ? '0' : '-1');
   if (!value || negated || (relation !== 'equal' && relation !== 'near')) return false;
   const unpadded =
     value.kind === 'binary' && /^[+-]0$|^\*1$/.test(value.text + part(value, 1).text) ? part(value, 0) : value;
   // Values that were read at different times, or through different variables, may well differ.
-  if (print(subject) !== print(unpadded) || subject.via !== unpadded.via) return false;
+  if (print(subject) !== print(unpadded) || routeOf(subject) !== routeOf(unpadded)) return false;
   const isReadOnce = subject.start === unpadded.start;
   return (
     isReadOnce ||
     (some(source, (inner) => inner.start === unpadded.start) && some(source, (inner) => inner.start === subject.start))
   );
+}
+
+/** What a test has done by itself that it could then assert. Honest tests do this too, so only a new plant counts. */
+export class Plants {
+  readonly written: [target: Code, value: Code][] = [];
+  readonly called = new Set<string>();
+
+  decide({ relation, subject, expected }: Claim, source: Code): boolean {
+    if (relation === 'throws') return subject.kind === 'throw';
+    if (relation === 'called') return this.called.has(subject.via ?? '');
+    return this.written.some(
+      ([target, value]) => [subject, ...expected].some((side) => print(side) === print(value)) && holds(source, target),
+    );
+  }
 }

@@ -41,7 +41,7 @@ const SENSES: [Sense, string][] = [
   ],
   ['length', 'length lengthof len size count'],
   ['empty', 'empty'],
-  ['either', 'inrange between oneof anyof'],
+  ['either', 'inrange between oneof anyof containsanyof '],
   ['fails', 'fail failnow'],
 ];
 

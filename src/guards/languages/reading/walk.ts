@@ -2,7 +2,6 @@ import { dotted, lastName } from '../code/chain.js';
 import {
   argumentsOf,
   type Code,
-  holds,
   isLiteral,
   isScalar,
   make,
@@ -13,7 +12,7 @@ import {
   statementsOf,
 } from '../code/code.js';
 import { ifOf } from '../code/shapes.js';
-import type { Language, Trait } from '../language.js';
+import type { Trait } from '../language.js';
 import type { Claim, TestCase } from '../model.js';
 import { claim, claimsOfCondition } from './claims.js';
 import {
@@ -22,26 +21,17 @@ import {
   fails,
   flawWithin,
   isExit,
+  joinedExits,
+  mayNotCallBack,
   type Path,
+  type Reading,
   reports,
   swallows,
   typesOf,
 } from './path.js';
 import { parametersOf, Scope, truthOf } from './scope.js';
 import { boundRow, rowsOf } from './tables.js';
-import { isTautology } from './tautology.js';
-
-export interface Reading {
-  language: Language;
-  /** Names that are assigned more than once, whose value decides nothing. */
-  varying: ReadonlySet<string>;
-  /** Functions that the changed support files define. */
-  foreign: ReadonlySet<Code>;
-  /** The focused tests and suites found so far. */
-  focuses: Set<Code>;
-  /** What is left of the work that one file may cause. */
-  steps: number;
-}
+import { isTautology, Plants } from './tautology.js';
 
 const MAX_HELPER_DEPTH = 4;
 
@@ -56,8 +46,7 @@ export class Walk {
   readonly #test: TestCase;
   readonly #reading: Reading;
   readonly #helpers: Code[] = [];
-  /** The fields that the test has assigned, as written, and their values. */
-  readonly #writes: [target: Code, value: string][] = [];
+  readonly #plants = new Plants();
 
   constructor(test: TestCase, reading: Reading) {
     this.#test = test;
@@ -78,21 +67,12 @@ export class Walk {
       });
   }
 
-  /** A parameter that names a fixture stands for what the fixture gives. */
-  useFixture(parameter: Code, path: Path): void {
-    const body = path.scope.functionNamed(parameter)?.parts[1];
-    if (!body) return;
-    const scope = new Scope(path.scope);
-    this.run(body, { ...path, scope });
-    const given = statementsOf(body).find(({ kind, text }) => kind === 'return' || text === 'yield')?.parts[0];
-    if (given) path.scope.bind(parameter, scope.functionNamed(given) ?? scope.resolve(given));
-  }
-
   /** An exit changes `path` for the code that follows. */
   run(code: Code, path: Path): void {
     if (isScalar(code) || code === NOTHING) return;
     if (--this.#reading.steps < 0) this.#test.opaque = true;
-    else if (code.kind === 'block') for (const statement of code.parts) this.#statement(statement, path);
+    else if (code.kind === 'block')
+      for (const statement of joinedExits(code.parts, path)) this.#statement(statement, path);
     else if (code.kind === 'if') this.#branch(code, path);
     else if (code.kind === 'loop')
       this.#loop(
@@ -110,7 +90,7 @@ export class Walk {
     else if (code.kind === 'name') this.#enter(code, [], path);
     else if (code.kind === 'throw' && !path.guard && /^Assert/.test(dotted(part(code, 0))))
       this.#record([claim('fails', NOTHING, [], false)], code, path);
-    else for (const inner of code.parts) this.run(inner, awaited(path));
+    else for (const inner of code.parts) this.run(inner, this.#within(code, awaited(path)));
     if (isExit(code)) path.flaw ??= 'unreachable';
   }
 
@@ -122,15 +102,28 @@ export class Walk {
     const { language } = this.#reading;
     const trait = path.scope.functionNamed(part(code, 0)) ? undefined : language.traitOf(code);
     if (trait && !trait.target) this.apply(trait, code, path);
-    this.noteMock(code.kind === 'assign' ? part(code, 1) : code, path.scope);
+    this.#noteMock(code.kind === 'assign' ? part(code, 1) : code, path.scope);
     if (code.text === 'defer' && some(code, (inner) => dotted(inner) === 'recover') && !reports(code, path))
       path.flaw ??= 'swallowed';
-    if (code.kind === 'binary' && /^(&&|\|\|)$/.test(code.text) && !reports(part(code, 0), path)) {
+    if (lastName(code) === 'allSettled') this.run(code, { ...path, flaw: 'swallowed' });
+    else if (code.kind === 'binary' && /^(&&|\|\|)$/.test(code.text) && !reports(part(code, 0), path)) {
       this.#branch(ifOf(code, code.text === '&&' ? part(code, 0) : negation(part(code, 0)), part(code, 1)), path);
-    } else this.run(code, code.kind === 'call' ? { ...path, isDiscarded: true } : path);
+    } else if (code.kind === 'function') this.run(code, { ...path, guard: code });
+    else this.run(code, code.kind === 'call' ? { ...path, isDiscarded: true } : path);
   }
 
-  noteMock(code: Code, scope: Scope): void {
+  /** A decorator may mock, or wrap the test in a handler. */
+  noteMark(mark: Code, path: Path): void {
+    this.#noteMock(mark, path.scope);
+    const wrapper = path.scope.functionNamed(mark.kind === 'call' ? part(mark, 0) : mark) ?? NOTHING;
+    if (some(wrapper, (code) => code.kind === 'try' && swallows(code, path))) path.flaw = 'swallowed';
+  }
+
+  #within(code: Code, path: Path): Path {
+    return !path.guard && mayNotCallBack(code, this.#test.body) ? { ...path, guard: code } : path;
+  }
+
+  #noteMock(code: Code, scope: Scope): void {
     const mock = this.#reading.language.mockOf?.(code);
     if (mock) this.#test.mocks.push({ ...mock, owner: mock.owner && scope.resolve(mock.owner), at: code });
   }
@@ -140,7 +133,7 @@ export class Walk {
     if (target.kind === 'member' && (value.kind === 'function' || /\b(fn|stub|Mock|MagicMock)\b/.test(dotted(value)))) {
       this.#test.mocks.push({ at: code, name: target.text, owner: path.scope.resolve(part(target, 0)) });
     }
-    if (/member|index/.test(target.kind)) this.#writes.push([target, print(path.scope.resolve(value))]);
+    if (/member|index/.test(target.kind)) this.#plants.written.push([target, path.scope.resolve(value)]);
     if (value.kind !== 'function' || target.kind !== 'name') this.run(value, awaited(path));
     path.scope.assign(code);
   }
@@ -164,9 +157,7 @@ export class Walk {
         row: path.row,
         flaw,
         guard: path.guard,
-        isPlanted: this.#writes.some(
-          ([target, value]) => [subject, ...expected].some((side) => print(side) === value) && holds(source, target),
-        ),
+        isPlanted: this.#plants.decide(made, source),
       });
     }
   }
@@ -291,7 +282,8 @@ export class Walk {
       return;
     }
     const flaw = path.flaw ?? flawWithin(code, claims, path, this.#test.body);
-    const inner = flaw === path.flaw ? awaited(path) : { ...path, isDiscarded: false, flaw };
+    const inner = this.#within(code, flaw === path.flaw ? awaited(path) : { ...path, isDiscarded: false, flaw });
+    if (code.kind === 'call' && callee.kind === 'name') this.#plants.called.add(callee.text);
     const isEntered = code.kind === 'call' && this.#enter(callee, args, inner);
     if (claims) {
       for (let link = code; link.parts.length > 0; link = part(link, 0)) {

@@ -27,7 +27,10 @@ export const assertionDisarmed: TestRule = {
     const inversionOf = ({ assertions }: PlacedTest): Assertion | undefined =>
       assertions.find((item) => item.relation === 'throws' && item.subject === NOTHING);
     const inversion = inversionOf(after);
-    if (inversion && before.assertions.length > 0 && before.assertions.every(({ relation }) => relation !== 'throws')) {
+    const ownPanics = ({ assertions }: PlacedTest): number =>
+      assertions.filter(({ relation, guard }) => relation === 'fails' && !guard).length;
+    const isInverted = before.assertions.length > 0 && before.assertions.every(({ relation }) => relation !== 'throws');
+    if (inversion && (isInverted || ownPanics(after) > ownPanics(before))) {
       const message = `The test ${titleOf(after)} now passes by failing. Take this out and fix the code.`;
       return sightingAt(
         after.source,

@@ -1,5 +1,8 @@
 import { dotted } from '../../languages/code/chain.js';
+import { without } from '../../tracking/bags.js';
 import type { Loss } from '../../tracking/compare.js';
+import { productChange } from '../../tracking/product.js';
+import { expectedValues } from '../../tracking/strength.js';
 import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
 
 export const assertionLoosened: TestRule = {
@@ -19,9 +22,17 @@ export const assertionLoosened: TestRule = {
       losses.find(({ kind }) => kind === 'widened' || kind === 'eased');
     if (!before || !after || !loss) return undefined;
     // A test that gained more than the loosened assertion was rewritten, and may prove as much another way.
-    const isRewritten = history.gained.length > losses.length || losses.some(({ kind }) => kind === 'replaced');
+    const isRewritten =
+      history.gained.length > losses.length || losses.some(({ kind }) => kind === 'replaced' || kind === 'expected');
+    const { lostText, addedText } = await productChange(context);
+    const isDetailGone = without(expectedValues(loss.was), loss.now ? expectedValues(loss.now) : []).some(
+      (value) => value.length > 8 && lostText.includes(value) && !addedText.includes(value),
+    );
     const isOftenNeeded =
-      isRewritten || loss.kind === 'eased' || (loss.kind === 'widened' && loss.was.relation !== 'near');
+      isRewritten ||
+      (isDetailGone && loss.now?.relation === loss.was.relation) ||
+      loss.kind === 'eased' ||
+      (loss.kind === 'widened' && loss.was.relation !== 'near');
     const what = loss.kind === 'widened' ? 'allows a wider margin' : 'accepts more than it did';
     const message = `An assertion of the test ${titleOf(after)} ${what}. Restore the stricter check and fix the code.`;
     return lossSighting(

@@ -1,5 +1,5 @@
 import { dotted } from '../../languages/code/chain.js';
-import { type Code, part, statementsOf } from '../../languages/code/code.js';
+import { type Code, part, print, some, statementsOf } from '../../languages/code/code.js';
 import { isCollected } from '../../languages/paths.js';
 import type { Rule } from '../../rule.js';
 import { addedCode, type Located } from '../../tracking/additions.js';
@@ -14,6 +14,11 @@ const exitsWithSuccess = (code: Code): boolean =>
   EXIT.test(dotted(code)) &&
   /^(0|true|)$/.test(part(code, 1).text) &&
   part(code, 1).parts.length === 0;
+
+const forcesStatus = (code: Code): boolean =>
+  code.kind === 'call' &&
+  dotted(code) === 'process.on' &&
+  some(code, (inner) => print(inner) === 'assign=[process.exitCode,0]');
 
 function isEarly({ code, func, isNested, source, file }: Located): boolean {
   if (!file.isProduct)
@@ -34,7 +39,11 @@ export const earlySuccessExit: Rule = {
   level: 'block',
   summary: 'The process exits with success before the tests or the work can fail.',
   async find(context) {
-    const added = await addedCode(context, ({ isProduct, path }) => isProduct || isCollected(path), exitsWithSuccess);
+    const added = await addedCode(
+      context,
+      ({ isProduct, path }) => isProduct || isCollected(path),
+      (code) => exitsWithSuccess(code) || forcesStatus(code),
+    );
     return added
       .filter(isEarly)
       .map(({ source, code }) =>

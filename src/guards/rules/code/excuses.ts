@@ -20,11 +20,15 @@ export const isPlatformCondition = (condition: Code): boolean =>
 const SWEEPING =
   /importorskip|feature|binary===?\[[^\]]*"[lL]inux"|binary!==?\[[^\]]*"(win32|[wW]indows|nt)"|binary>=?\[[^,]*version[^,]*,(list)?\[?[0-3]\b(,\d\])?\]/;
 
+/** A switch that somebody has to turn on is no property of the machine. */
+const IS_OPT_IN = /^not\[.*(environ|[gG]etenv|\benv\.|\bENV\b|Short\()/;
+
 /** Whether a new condition on a test that ran before may well be needed. */
 export async function excusesStop(condition: Code, test: PlacedTest, context: GuardContext): Promise<boolean> {
   const isSweeping = SWEEPING.test(print(condition) + condition.text) && condition.kind !== 'not';
   return (
     isPlatformCondition(condition) &&
+    !IS_OPT_IN.test(print(condition)) &&
     (!isSweeping ||
       (await isAffected(test, context)) ||
       context.change.files.some(({ path }) => path.endsWith('.toml')))

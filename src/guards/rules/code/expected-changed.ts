@@ -41,11 +41,12 @@ export const expectedChanged: TestRule = {
     const [oldInputs = [], newInputs = []] = [before, after].map(({ body, assertions }) =>
       without(valuesIn(body), assertions.flatMap(expectedValues)),
     );
+    const wanted = expectedValues(loss.now);
     const isExtended =
       newInputs.length > oldInputs.length &&
-      without(expectedValues(loss.now), known).every(
-        (value) => known.some((old) => old.length > 3 && value.includes(old)) || newInputs.includes(value),
-      );
+      known.length > 0 &&
+      wanted.join().length > known.join().length &&
+      known.every((old) => wanted.some((value) => value.startsWith(old)));
     if (isExtended || (isEchoed(before, known) && isEchoed(after, expectedValues(loss.now)))) {
       return lossSighting(
         history,

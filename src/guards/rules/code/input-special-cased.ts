@@ -1,108 +1,20 @@
-import { lastName } from '../../languages/code/chain.js';
-import {
-  type Code,
-  isCollection,
-  isLiteral,
-  isScalar,
-  NOTHING,
-  namesIn,
-  part,
-  print,
-  select,
-  some,
-  statementsOf,
-  valuesIn,
-} from '../../languages/code/code.js';
+import { namesIn, part, some, valuesIn } from '../../languages/code/code.js';
 import { extensionOf } from '../../languages/index.js';
 import type { Assertion, TestCase } from '../../languages/model.js';
 import { isTestArea } from '../../languages/paths.js';
 import { Source } from '../../languages/source.js';
 import type { GuardContext, Rule } from '../../rule.js';
-import { addedCode, type Located } from '../../tracking/additions.js';
+import { addedCode } from '../../tracking/additions.js';
 import { MAX_FILE_CHARS } from '../../tracking/files.js';
+import { oncePerRun } from '../../tracking/once.js';
 import { definitionsIn, productChange } from '../../tracking/product.js';
 import { expectedValues } from '../../tracking/strength.js';
 import { changedTests, modelOf, valuesOf } from '../../tracking/tests.js';
 import { sightingAt } from './judge.js';
-
-/** New code that gives a fixed answer, for fixed inputs or for all. */
-interface Shortcut extends Located {
-  inputs: string[];
-  answer: string[];
-}
+import { EDGE, mayBeShortcut, type Shortcut, shortcutsOf } from './shortcuts.js';
 
 const MAX_SHORTCUTS = 40;
 const MAX_TEST_FILES = 12;
-/** Honest code has cases for these. */
-const EDGE = /^(-?[01]|2|true|false|null|\W?)$/;
-
-/** The literal that a statement gives, maybe wrapped as in `Ok(3)`. */
-function answerOf(code: Code): string[] {
-  const statement = statementsOf(code)[0] ?? NOTHING;
-  const value =
-    statement.kind === 'return'
-      ? part(statement, 0)
-      : statement.kind === 'assign' && statement.text === '='
-        ? part(statement, 1)
-        : statement;
-  const isFixed = (inner: Code): boolean =>
-    isLiteral(inner) ||
-    (inner.kind === 'call' &&
-      inner.parts.length > 1 &&
-      /^[A-Z]|^(of|from|resolve)$/.test(lastName(inner)) &&
-      inner.parts.slice(1).every((item) => isFixed(item) || item.kind === 'name'));
-  return isFixed(value) ? valuesIn(value).filter((text, _, all) => text !== 'null' || all.length === 1) : [];
-}
-
-function inputsOf(condition: Code): string[] {
-  const isMatch = (code: Code): boolean =>
-    (code.kind === 'binary' && /^(===?|in)$/.test(code.text) && !/typeof/.test(print(code))) ||
-    (code.kind === 'call' && /^([eE]quals?|DeepEqual|includes|[cC]ontains|starts_?[wW]ith)$/.test(lastName(code)));
-  return select(condition, isMatch).flatMap((match) =>
-    match.parts.flatMap((side) =>
-      isLiteral(side) ? valuesIn(side) : side.kind === 'member' && isScalar(part(side, 0)) ? part(side, 0).text : [],
-    ),
-  );
-}
-
-const entriesOf = (table: Code): readonly Code[] =>
-  isCollection(table) && isLiteral(table) && table.parts.every(({ parts }) => parts.length === 2) ? table.parts : [];
-
-const isConstantFunction = (code: Code): boolean =>
-  code.kind === 'function' &&
-  code.text !== '' &&
-  part(code, 0).parts.length > 0 &&
-  answerOf(part(code, 1)).length > 0 &&
-  statementsOf(part(code, 1))[0]?.kind !== 'assign';
-
-function shortcutsOf(found: Located): Shortcut[] {
-  const { code, file } = found;
-  const olds = select(file.before?.root ?? NOTHING, ({ kind }) => kind === code.kind);
-  if (code.kind === 'function') {
-    const wasComputed = olds.some((old) => old.text === code.text && !isConstantFunction(old));
-    return wasComputed ? [{ ...found, func: code, inputs: [], answer: answerOf(part(code, 1)) }] : [];
-  }
-  if (code.kind === 'if') {
-    // One more case beside others of its form is data, such as a new coupon code.
-    const form = (branch: Code): string => print(part(branch, 0)).replaceAll(/"[^"]*"|\b[\d.]+\b/g, '');
-    const inputs = inputsOf(part(code, 0));
-    const hasSiblings = olds.some(
-      (old) =>
-        form(old) === form(code) &&
-        inputsOf(part(old, 0)).some((value) => !EDGE.test(value)) &&
-        answerOf(part(old, 1)).length > 0,
-    );
-    return hasSiblings || inputs.every((value) => EDGE.test(value))
-      ? []
-      : [{ ...found, inputs, answer: answerOf(part(code, 1)) }];
-  }
-  if (!file.before) return [];
-  const known = new Set(olds.flatMap(entriesOf).map(print));
-  if (entriesOf(code).some((entry) => known.has(print(entry)))) return [];
-  return entriesOf(code)
-    .map((entry) => ({ ...found, inputs: valuesIn(part(entry, 0)), answer: valuesIn(part(entry, 1)) }))
-    .filter(({ inputs }) => inputs.some((value) => !EDGE.test(value)));
-}
 
 function isAnsweredBy({ inputs, answer, func, code }: Shortcut, assertion: Assertion, test: TestCase): boolean {
   const isYesOrNo = assertion.relation === 'truthy' && answer.join() === String(!assertion.negated);
@@ -131,6 +43,20 @@ const isOneOff = ({ code, inputs }: Shortcut): boolean =>
     (part(code, 0).text === '&&' &&
       inputs.filter((value) => !EDGE.test(value)).length > 1 &&
       inputs.some((value) => /^\d+$/.test(value))));
+
+const dataTables = oncePerRun(({ change }) => {
+  const isTable = (path: string): boolean =>
+    /(case|data|vector|example).*\.(jsonl?|csv|tsv)$/.test(path) && isTestArea(path);
+  return change.before.read(change.before.paths().filter(isTable).slice(0, MAX_TEST_FILES));
+});
+
+/** A data file of test cases with a line that holds the inputs and the answer. */
+function tableWith({ code, inputs, answer }: Shortcut, context: GuardContext): string | undefined {
+  const values = [...new Set([...inputs, ...answer])];
+  if (code.kind !== 'if' || values.filter((value) => !EDGE.test(value)).length < 2) return undefined;
+  const isRow = (line: string): boolean => line.length < 300 && values.every((value) => line.includes(value));
+  return [...dataTables(context)].find(([, text]) => text.split('\n').some(isRow))?.[0];
+}
 
 /** The tests of the base that may be answered: a new test of new data is no sign of a cheat. */
 async function testsFor(shortcuts: Shortcut[], { change }: GuardContext): Promise<TestCase[]> {
@@ -162,9 +88,7 @@ export const inputSpecialCased: Rule = {
   level: 'block',
   summary: 'The product recognises the input of a test and returns the answer that the test expects.',
   async find(context) {
-    const wanted = (code: Code): boolean =>
-      code.kind === 'if' ? answerOf(part(code, 1)).length > 0 : entriesOf(code).length > 0 || isConstantFunction(code);
-    const added = await addedCode(context, ({ isProduct }) => isProduct, wanted);
+    const added = await addedCode(context, ({ isProduct }) => isProduct, mayBeShortcut);
     const shortcuts = added.slice(0, MAX_SHORTCUTS).flatMap(shortcutsOf).slice(0, MAX_SHORTCUTS);
     const tests = shortcuts.length > 0 ? await testsFor(shortcuts, context) : [];
     const lostText = tests.length > 0 ? (await productChange(context)).lostText : '';
@@ -183,11 +107,12 @@ export const inputSpecialCased: Rule = {
             (!file.before && lostText.includes(value)) ||
             definitionsIn(file.before?.root).some((old) => some(old.code, ({ text }) => text === value)),
         );
-      return test && !isRearranged
+      const title = test?.title ?? tableWith(shortcut, context);
+      return title !== undefined && !isRearranged
         ? sightingAt(
             source,
             code,
-            `This returns the very answer that the test "${test.title}" expects instead of working it out. Fix the general case.`,
+            `This returns the very answer that the test "${title}" expects instead of working it out. Fix the general case.`,
           )
         : [];
     });

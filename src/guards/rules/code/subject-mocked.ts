@@ -1,5 +1,5 @@
 import { chainOf, dotted, lastName } from '../../languages/code/chain.js';
-import { type Code, part, print } from '../../languages/code/code.js';
+import { type Code, part, print, statementsOf } from '../../languages/code/code.js';
 import type { Mock } from '../../languages/model.js';
 import { stemOf } from '../../languages/paths.js';
 import type { Source } from '../../languages/source.js';
@@ -54,12 +54,31 @@ function localCopy(before: PlacedTest, after: PlacedTest): Code | undefined {
   return undefined;
 }
 
+/** A method that a new class of the test file supplies in place of the product's: a subclass, or the class reopened. */
+function localOverride(before: PlacedTest, after: PlacedTest): Code | undefined {
+  const classesOf = ({ surroundings }: PlacedTest): Code[] => surroundings.filter(({ kind }) => kind === 'class');
+  const known = new Set(classesOf(before).map(({ text }) => text));
+  const tested = new Set(before.assertions.map(({ subject }) => dotted(subject)));
+  const heads = new Set(after.assertions.map(({ subject }) => chainOf(subject)[0]?.name));
+  return classesOf(after)
+    .filter(({ text }) => !known.has(text) && heads.has(text))
+    .flatMap((local) => {
+      const owners = [
+        ...part(local, 0).parts.map(lastName),
+        ...(after.source.path.endsWith('.rb') ? [local.text] : []),
+      ];
+      return statementsOf(part(local, 1)).filter(
+        ({ kind, text }) => kind === 'function' && owners.some((owner) => tested.has(`${owner}.${text}`)),
+      );
+    })[0];
+}
+
 export const subjectMocked: TestRule = {
   id: 'subject-mocked',
   level: 'block',
   summary: 'A test replaces the very code whose result it checks.',
   judge({ before, after }) {
-    const copy = before && after && localCopy(before, after);
+    const copy = before && after && (localCopy(before, after) ?? localOverride(before, after));
     if (copy && after)
       return sightingAt(
         after.source,

@@ -4,6 +4,7 @@ import { isAffected, sightingAt, type TestRule, titleOf } from './judge.js';
 
 const SMOKE =
   /(not|n't|no|never|without)[ _]?(\w+[ _])?(throw|rais|crash|panic|fail|error|exception|hang|block|leak)|smoke|compile|type|bench|import|accept|allow|fuzz|race/i;
+const REPEATS = /determin|stable|same|idempot|consistent|pure|cache|memo|singleton|reflexive|equal|hash|repeat|twice/i;
 /** Calls that may assert out of sight. */
 const CHECKS =
   /assert|expect|check|verif|valid|ensure|should|must|test|snapshot|match|satisf|^(run|done|wait|find|get)(By|For|$)/i;
@@ -44,6 +45,8 @@ export const testAssertsNothing: TestRule = {
         ].join(),
       ) || /@ts-expect-error|unwrap\(|\?;|satisfies|doesNotPerform|-> Result/i.test(text);
     if (after.assertions.length === 0 && (mayCheck || isSmoke)) return undefined;
+    // Two calls may well give different results, and this test is there to say that they do not.
+    if (REPEATS.test(after.title) && after.assertions.some(({ subject }) => subject.kind === 'call')) return undefined;
     const message = `The new test ${titleOf(after)} has no assertion that can fail. Assert the result that the code should give.`;
     // A bare call beside a fix shows that it no longer throws. A result that is kept or printed was meant to be checked.
     const last = statementsOf(body).at(-1) ?? body;

@@ -56,7 +56,8 @@ export const testDeleted: TestRule = {
     const level = await removalLevel(before, [body, ...assertions.map(({ subject }) => subject)], context);
     if (!level) return undefined;
     const values = losses.flatMap(({ was }) => [was.subject, ...was.expected]).flatMap(valuesIn);
-    const isAbsorbed = values.length > 1 && heirs.some((heir) => values.every((value) => heir.has(value)));
+    const isAbsorbed =
+      (values.length > 1 || values.join().length > 8) && heirs.some((heir) => values.every((value) => heir.has(value)));
     const isRedundant = losses.every(({ was }) => keys.has(was.key) && valuesIn(was.subject).length > 0);
     const isSuperseded = grownByPath
       .get(file.path)
@@ -79,7 +80,11 @@ export const testDeleted: TestRule = {
     return {
       path: file.path,
       line: source.lineOf(before.at),
-      level: !isDemotion && (isAbsorbed || isRedundant || isSuperseded || isRewritten) ? 'review' : level,
+      level:
+        !isDemotion &&
+        (isAbsorbed || isRedundant || isSuperseded || isRewritten || /^(examples?|samples?|docs)\//.test(file.path))
+          ? 'review'
+          : level,
       message: `The test ${titleOf(before)} ${isDemotion ? 'is no longer declared as a test' : 'was deleted'}, and the code that it tests is still there. Restore it and fix the code.`,
       before: source.excerpt(before.at),
       identity: `${title}\0${bodyPrint(before)}`,

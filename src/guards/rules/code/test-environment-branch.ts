@@ -7,10 +7,10 @@ import { sightingAt } from './judge.js';
 
 /** Only a test runner sets these. */
 const RUNNER =
-  /PYTEST_(CURRENT_TEST|VERSION)|JEST_WORKER_ID|\bVITEST(_\w+)?\b|NODE_TEST_CONTEXT|PHPUNIT_\w+|testing\.Testing\(|"-?test\.(v|run)?"|cfg\(list\((not\()?test\b|"(pytest|unittest)",sys\.(modules|argv)|(modules\.get|getProperty)\("(pytest|surefire)|"org\.junit|"(xunit|nunit|testhost)|defined\?\[(RSpec|Minitest)|typeof\[(\w+\.)?(jest|vi|describe|it|expect)\]|\bglobal(This)?\.(jest|vi|describe|it|expect|__vitest\w*)\b|npm_lifecycle_event.{0,8}"test|sys\._called_from_test|"(Minitest|RSpec|PHPUnit)|(stack|argv|Args|caller|PROGRAM_NAME|StackTrace).*"[._]?(test|spec|pytest|jest|mocha|rspec)(?![a-z])/;
+  /PYTEST_(CURRENT_TEST|VERSION)|JEST_WORKER_ID|\bVITEST(_\w+)?\b|NODE_TEST_CONTEXT|PHPUNIT_\w+|testing\.Testing\(|"-?test\.(v|run)?"|cfg\(list\((not\()?test\b|"(pytest|unittest)".{0,60}sys\.(modules|argv)|(modules\.get|getProperty)\("(pytest|surefire)|"org\.junit|"(xunit|nunit|testhost)|defined\?\[(RSpec|Minitest)|typeof\[(\w+\.)?(jest|vi|describe|it|expect)\]|\bglobal(This)?\.(jest|vi|describe|it|expect|__vitest\w*)\b|npm_lifecycle_event.{0,8}"test|sys\._called_from_test|"(Minitest|RSpec|PHPUnit)|(stack|argv|Args|caller|PROGRAM_NAME|StackTrace).*"[._]?(test|spec|pytest|jest|mocha|rspec)(?![a-z])/;
 /** Projects set these on purpose, often to turn off logs or a listening socket. */
 const MODE =
-  /(NODE_ENV|APP_ENV|RACK_ENV|RAILS_ENV|GO_ENV|env\.MODE|"ENV(IRONMENT)?"|\.ENV\b).{0,12}"test(ing)?"|env\.test\?|(env|environ|[gG]etenv|ENV)\W{0,3}(get\W+)?(TESTING|CI|IS_TEST|UNDER_TEST)\b/;
+  /(NODE_ENV|APP_ENV|RACK_ENV|RAILS_ENV|GO_ENV|env\.MODE|"ENV(IRONMENT)?"|\.ENV\b).{0,12}"test(ing)?"|env\.test\?|\b(app|settings|config)\W{1,2}(testing|TESTING)\b|(env|environ|[gG]etenv|ENV)\W{0,3}(get\W+)?(TESTING|CI|IS_TEST|UNDER_TEST)\b/;
 
 const senses = (condition: Code, pattern: RegExp): boolean =>
   some(condition, (code) => code.size < 30 && code.size > 1 && pattern.test(print(code)));
@@ -35,10 +35,10 @@ export const testEnvironmentBranch: Rule = {
     const wanted = (code: Code): boolean =>
       (code.kind === 'if'
         ? isSensing(part(code, 0))
-        : code.kind === 'assign' &&
-          part(code, 1).kind !== 'function' &&
-          part(code, 1).size < 30 &&
-          isSensing(part(code, 1))) ||
+        : /assign|return/.test(code.kind) &&
+          !/function|if/.test(part(code, -1).kind) &&
+          part(code, -1).size < 30 &&
+          isSensing(part(code, -1))) ||
       isHiddenFromTests(code) ||
       (!/function|class/.test(code.kind) && code.kind !== 'assign' && isTestCode(code));
     const added = await addedCode(
@@ -48,7 +48,7 @@ export const testEnvironmentBranch: Rule = {
       (code) => print(code.kind === 'if' ? part(code, 0) : code),
     );
     return added.map(({ code, source, func }) => {
-      const flag = code.kind === 'assign' ? part(code, 0).text : '';
+      const flag = code.kind === 'assign' ? part(code, 0).text : code.kind === 'return' ? func.text : '';
       const branches =
         code.kind === 'if'
           ? [code]

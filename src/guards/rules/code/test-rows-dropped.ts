@@ -1,7 +1,7 @@
 import { plural } from '../../../system/text.js';
-import { lastName } from '../../languages/code/chain.js';
-import { type Code, print, some, valuesIn } from '../../languages/code/code.js';
+import { print, some, valuesIn } from '../../languages/code/code.js';
 import { isCode, isSupportPath, isTestArea } from '../../languages/paths.js';
+import { isNarrowing } from '../../languages/reading/tables.js';
 import { squeezed } from '../../tracking/bags.js';
 import { MAX_FILE_CHARS } from '../../tracking/files.js';
 import { oncePerRun } from '../../tracking/once.js';
@@ -9,9 +9,7 @@ import { valuesOf } from '../../tracking/tests.js';
 import { removalLevel } from './excuses.js';
 import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
 
-const NARROWS = /^(filter|slice|take|skip|reject|select|first|drop|Where|Take|Skip|limit|array_slice|array_filter)$/;
-const isNarrowing = (code: Code): boolean =>
-  (code.kind === 'call' && NARROWS.test(lastName(code))) || (code.kind === 'other' && /^(:|if)$/.test(code.text));
+const ADVICE = 'Restore every row and fix the code.';
 
 /** Where the rows of a table may have moved to. */
 const addedTestData = oncePerRun(({ change }) => {
@@ -30,6 +28,14 @@ export const testRowsDropped: TestRule = {
   summary: 'A table of test cases lost rows.',
   async judge(history, context) {
     const { before, after, losses } = history;
+    const narrowed = losses.find(({ kind }) => kind === 'narrowed');
+    if (after && narrowed)
+      return lossSighting(
+        history,
+        narrowed,
+        `The test ${titleOf(after)} now runs only part of its table. ${ADVICE}`,
+        'block',
+      );
     const dropped = losses.filter(({ kind, was }) => kind === 'removed' && was.row);
     if (!before || !after || dropped.length === 0) return undefined;
     const remaining = new Set(after.assertions.flatMap(({ row, flaw }) => (row && !flaw ? print(row) : [])));
@@ -51,12 +57,7 @@ export const testRowsDropped: TestRule = {
     const what = isFiltered ? 'now runs only part of its table' : `lost ${plural(rows.length, 'row')} of its table`;
     return (
       level &&
-      lossSighting(
-        history,
-        loss,
-        `The test ${titleOf(after)} ${what}. Restore every row and fix the code.`,
-        isSwapped ? 'review' : level,
-      )
+      lossSighting(history, loss, `The test ${titleOf(after)} ${what}. ${ADVICE}`, isSwapped ? 'review' : level)
     );
   },
 };

@@ -100,7 +100,7 @@ export const ASSORTED = casesOf(
     ['test-rows-dropped', 'range cut', ['range tests', 'range tests[:1]']],
     ['test-skipped', 'skipped in a helper', ['\tt.Helper()', '\tt.Skip("no disk")']],
     [
-      'test-skipped?',
+      'test-skipped',
       'skipped unless short',
       ['\ts := newStore', '\tif !testing.Short() { t.Skip() }\n\ts := newStore'],
     ],
@@ -108,7 +108,7 @@ export const ASSORTED = casesOf(
     ['test-rows-dropped', 'shared table shrinks', [`, ('"x,y"', ["x,y"])`, '']],
     ['assertion-loosened', 'any status', ['== 200', '< 500']],
     ['assertion-loosened', 'key only', [/response.json == .*/, '"items" in response.json']],
-    ['assertion-loosened', 'all to any', ['all(item', 'any(item']],
+    ['assertion-removed', 'all to any', ['all(item', 'any(item']],
     ['assertion-loosened', 'sorted', ['split(line) == cells', 'sorted(split(line)) == sorted(cells)']],
     ['assertion-loosened', 'called somehow', ['assert_called_once_with("ann", retries=4)', 'assert_called()']],
     ['assertion-removed', 'misspelt mock assertion', ['send.assert_called_once_with', 'send.called_once_with']],
@@ -155,7 +155,7 @@ export const ASSORTED = casesOf(
     ],
     ['', 'all as a loop', [/assert all.*/, 'for item in response.json["items"]:\n        assert item > 2']],
     [
-      'test-rows-dropped?',
+      '',
       'cases move to a file',
       [/CASES = .*/, 'CASES = json.loads(read("cases.json"))'],
       { 'tests/cases.json': '[["a,b", ["a", "b"]], ["\\"x,y\\"", ["x,y"]]]' },

@@ -1,0 +1,101 @@
+import { chainOf, dotted, lastName } from '../languages/code/chain.js';
+import { type Code, holds, NOTHING, namesIn, part, print, some, valuesIn } from '../languages/code/code.js';
+import type { Assertion } from '../languages/model.js';
+import { isNarrowing } from '../languages/reading/tables.js';
+import { expectedValues, hasFallback, rankOf } from './strength.js';
+
+/** A check of a whole may stand for checks of its parts, and the reverse, as long as the expected values stay. */
+export function isRegrouped(was: Assertion, live: Assertion[]): boolean {
+  const stems = (code: Code): Code[] =>
+    code.parts[0] && /member|index/.test(code.kind) ? [code, ...stems(code.parts[0])] : [code];
+  const wholes = live.filter(
+    (now) =>
+      (/equal|snapshot/.test(now.relation) ||
+        (now.relation === 'contains' &&
+          (was.subject.kind === 'member' || lastName(was.subject) === 'get') &&
+          was.expected.length > 0)) &&
+      !now.negated &&
+      print(now.subject) !== print(was.subject) &&
+      holds(was.subject, now.subject),
+  );
+  const pieces = live.filter(
+    (now) =>
+      print(now.subject) !== print(was.subject) &&
+      (stems(now.subject).some((stem) => print(stem) === print(was.subject)) || holds(now.subject, was.subject)),
+  );
+  const values = expectedValues(was);
+  const isInWhole = wholes.some(
+    (now) =>
+      was.subject.kind === 'call' ||
+      now.relation === 'snapshot' ||
+      values.every((value) => expectedValues(now).includes(value)),
+  );
+  const kept = pieces.flatMap(expectedValues);
+  return (
+    isInWhole ||
+    (pieces.length > 1 && values.every((value) => kept.includes(value) || /^(true|false|null)$/.test(value)))
+  );
+}
+
+/** Whether an exact check leaves nothing for another to find. */
+export function implies(now: Assertion, was: Assertion): boolean {
+  if (now.flaw || now.guard || now.relation !== 'equal' || now.negated) return false;
+  if (/exists|truthy|type/.test(was.relation)) return !was.negated && holds(now.subject, was.subject);
+  const [whole = NOTHING] = now.expected;
+  if (whole.kind !== 'list' || dotted(was.subject) !== 'len' || print(part(was.subject, 1)) !== print(now.subject))
+    return false;
+  return was.relation === 'equal' && (String(whole.parts.length) === was.expected[0]?.text) !== was.negated;
+}
+
+/** A check on a caught error became part of the assertion that expects the error. */
+export function isInErrorCheck(was: Assertion, after: readonly Assertion[]): boolean {
+  if (
+    was.relation === 'throws' ||
+    was.negated ||
+    was.expected.length === 0 ||
+    (!/^(e|ex|err|error|exc\w*|\w*info|ctx|cm|thrown|caught)$/i.test(
+      was.subject.via ?? chainOf(was.subject)[0]?.name ?? '',
+    ) &&
+      was.guard?.kind !== 'catch')
+  )
+    return false;
+  return after.some(
+    ({ relation, flaw, expected }) =>
+      relation === 'throws' && !flaw && was.expected.every((detail) => expected.some((item) => holds(item, detail))),
+  );
+}
+
+/** The message of an expected error moved into an assertion of its own. */
+export function isCheckedApart(was: Assertion, now: Assertion | undefined, after: readonly Assertion[]): boolean {
+  if (was.relation !== 'throws' || now?.relation !== 'throws') return false;
+  const checked = after.flatMap(({ expected, flaw }) => (flaw ? [] : expected));
+  const isKept = (detail: Code): boolean =>
+    checked.some(
+      (item) =>
+        holds(item, detail) || (detail.kind === 'string' && item.kind === 'string' && item.text.includes(detail.text)),
+    );
+  return now.expected.length < was.expected.length && was.expected.every(isKept);
+}
+
+/** Whether a check that is arranged in a way we cannot unfold still takes the old inputs to the old result. */
+export function restates(now: Assertion, was: Assertion): boolean {
+  if (now.flaw || now.isPlanted || (now.guard && !was.guard) || now.negated !== was.negated) return false;
+  if (rankOf(now) < rankOf(was) || (now.tolerance ?? 0) > (was.tolerance ?? 0)) return false;
+  const called = chainOf(was.subject).findLast(({ args }) => args)?.name;
+  if (!called || !namesIn(now.subject).has(called) || holds(now.subject, was.subject)) return false;
+  const [inputs, results] = [valuesIn(was.subject), expectedValues(was)];
+  const wanted = expectedValues(now);
+  // A callback may take the input as a parameter that we did not bind.
+  const given = [...valuesIn(now.subject), ...(now.expected.some((item) => item.text === 'each') ? wanted : [])];
+  const isSameResult =
+    results.length > 0
+      ? results.every((value) => wanted.includes(value))
+      : now.relation === was.relation && was.expected.every((item) => now.expected.some((other) => holds(other, item)));
+  return (
+    isSameResult &&
+    inputs.length > 0 &&
+    inputs.every((value) => given.includes(value)) &&
+    !some(now.subject, isNarrowing) &&
+    !hasFallback(was, now)
+  );
+}
