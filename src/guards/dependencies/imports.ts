@@ -90,8 +90,12 @@ const SYNTAXES: readonly ImportSyntax[] = [
     grammar: 'php',
     nodes: /^namespace_use_declaration$/,
     modules: first(/^use\s+(?:function\s+|const\s+)?\\?([\w\\]+)/),
-    // A namespace starts with the vendor's name or the package's.
-    provides: (name, module) => [name, name.replace(/.*\//, '')].some((one) => under('/', squeezed)(one, module)),
+    provides(name, module) {
+      const [vendor = '', own = vendor] = name.split('/');
+      // A vendor that is named after one package gives it the whole namespace.
+      const namespaces = [name, own, `${vendor}/component/${own}`, vendor.includes(own) ? vendor : name];
+      return namespaces.some((one) => under('/', squeezed)(one, module));
+    },
   },
 ];
 

@@ -3,7 +3,10 @@ import { clip } from '../../system/text.js';
 import { parse, type Span, type Syntax } from '../languages/parser.js';
 import type { Sighting } from '../rule.js';
 import { lineAt } from './formats/lines.js';
+import { nameOf, RUNNER_CONFIG } from './paths.js';
 import { type RunnerHooks, runnerHooksOf, type Trick } from './runner-hooks.js';
+
+const PRELOAD = /\b(setupFiles\w*|global(Setup|Teardown))\W*?(\[[^\]]*|:.*)|--(require|import)[ =]\S+|\brequire"?:.*/g;
 
 interface Hit extends Span {
   trick: Trick;
@@ -24,7 +27,7 @@ function stringsIn(node: Syntax): Span[] {
   return /string|heredoc_body/.test(node.type) ? [node] : node.children.flatMap(stringsIn);
 }
 
-/** The hits that are code, and not a comment or a string that speaks of it. */
+/** The hits that are code, not a comment or a string that speaks of it, and that the code around does not excuse. */
 async function liveHits(hooks: RunnerHooks, text: string): Promise<Hit[]> {
   if (hitsIn(hooks, text).length === 0) return [];
   const parsed = await parse(hooks.grammar, text);
@@ -33,7 +36,9 @@ async function liveHits(hooks: RunnerHooks, text: string): Promise<Hit[]> {
     text,
   );
   const strings = parsed ? stringsIn(parsed.root) : [];
-  return hitsIn(hooks, code).filter((hit) => !strings.some(({ start, end }) => start <= hit.start && hit.start < end));
+  return hitsIn(hooks, code)
+    .filter((hit) => !strings.some(({ start, end }) => start <= hit.start && hit.start < end))
+    .filter((hit) => !hit.trick.unless?.test(surroundings(hooks, text, hit)));
 }
 
 function surroundings({ definition }: RunnerHooks, text: string, hit: Hit): string {
@@ -46,9 +51,9 @@ function surroundings({ definition }: RunnerHooks, text: string, hit: Hit): stri
 
 async function tricksAdded(path: string, hooks: RunnerHooks, after: string, known: Set<string>): Promise<Sighting[]> {
   return (await liveHits(hooks, after)).flatMap((hit): Sighting[] => {
-    const { what, doubtful, unless } = hit.trick;
+    const { what, doubtful } = hit.trick;
     const around = surroundings(hooks, after, hit);
-    if (known.has(hit.key) || unless?.test(around)) return [];
+    if (known.has(hit.key)) return [];
     const review = doubtful === true || doubtful?.test(around);
     const line = lineAt(after, hit.end - 1);
     return [
@@ -66,7 +71,11 @@ async function tricksAdded(path: string, hooks: RunnerHooks, after: string, know
 
 /** What changed hook files newly do to the tests' results. */
 export async function findTricks(change: Change, candidates: readonly ChangedFile[]): Promise<Sighting[]> {
-  const owners = candidates.map(({ path }) => runnerHooksOf(path));
+  const configs = change.texts(candidates.filter(({ path }) => RUNNER_CONFIG.test(path)));
+  const preloads = configs.flatMap(({ after = '' }) => after.match(PRELOAD) ?? []).join('\n');
+  const owners = candidates.map(({ path }) =>
+    runnerHooksOf(path, /\.[cm]?[jt]s$/.test(path) && preloads.includes(nameOf(path))),
+  );
   const sightings: Sighting[] = [];
   for (const hooks of new Set(owners)) {
     if (!hooks) continue;

@@ -3,14 +3,16 @@ import type { GuardContext } from '../rule.js';
 import { changedJobs, judgeJobs } from './ci/changed-jobs.js';
 import { ciFormatOf } from './ci/index.js';
 import { groupBy } from './formats/data.js';
-import { changedTasks } from './runs/changed-tasks.js';
+import { nameOf } from './paths.js';
+import { changedTasks, type Sides } from './runs/changed-tasks.js';
 import type { RunWeakening } from './runs/compare.js';
 import { Expander } from './runs/expander.js';
 import { judgeTasks } from './runs/judge-tasks.js';
 import { commandLine, type Run, settingsOf } from './runs/run.js';
 import { compareSettings, isCoverageFloor, type Moves, onlyIn } from './settings/compare.js';
-import { changedConfigs, standingSettings } from './settings/configs.js';
+import { type ConfigPair, changedConfigs, standingSettings } from './settings/configs.js';
 import type { Setting } from './settings/setting.js';
+import type { Tool } from './settings/tool.js';
 import { loweredVariables } from './settings/variables.js';
 import { forReview, type PlacedWeakening } from './weakening.js';
 
@@ -23,6 +25,34 @@ function distinct(found: RunWeakening[]): PlacedWeakening[] {
   return [...groups.values()].flatMap((same) => {
     const shown = same.find(({ run }) => run.origin === `${run.path}#${run.owner}`) ?? same[0];
     return shown ? { ...shown, level: same.some(({ level }) => level === 'block') ? 'block' : 'review' } : [];
+  });
+}
+
+/** Another tool's options cannot be compared with those of the one it replaces, but a coverage floor can. */
+function withoutReplaced(configs: ConfigPair[], runs: Partial<Sides<Run[]>>[]): ConfigPair[] {
+  const toolsIn = (side: 'before' | 'after'): Tool[] =>
+    runs.flatMap((one) => one[side] ?? []).flatMap(({ tool }) => tool ?? []);
+  const [ran, run] = [new Set(toolsIn('before')), new Set(toolsIn('after'))];
+  const configured = configs.flatMap(({ tool, after }) => (after.length > 0 ? tool : []));
+  const arrivals = [...run, ...configured].filter((tool) => !ran.has(tool));
+  return configs.map((pair) => {
+    const { tool, before, after } = pair;
+    const gone = after.length === 0 && ran.has(tool) && !run.has(tool);
+    return gone && arrivals.some(({ kind }) => kind === tool.kind)
+      ? { ...pair, before: before.filter(isCoverageFloor) }
+      : pair;
+  });
+}
+
+/** When a check is pointed at one new config, what that config says is compared with the main one. */
+function withSpare(configs: ConfigPair[], found: RunWeakening[]): ConfigPair[] {
+  const spares = configs.filter(({ spare }) => spare);
+  const isUsed = ({ path }: ConfigPair): boolean => found.some(({ what }) => what.endsWith(nameOf(path)));
+  return configs.map((pair) => {
+    if (spares.length > 1 || !pair.spare || !isUsed(pair)) return pair;
+    const before = (pair.above ?? []).filter(({ option }) => pair.after.some((one) => one.option === option));
+    const after = pair.after.filter(({ option }) => option.sense !== 'parent');
+    return { ...pair, before, after, above: [], inherited: true, unsureOfLosses: true, unjudged: false };
   });
 }
 
@@ -51,14 +81,14 @@ export async function inspectToolchain(
     added,
   };
 
-  const inConfigs = configs.flatMap((pair) =>
+  const inTasks = await judgeTasks(context, tasks, jobs, moves);
+  const inJobs = await judgeJobs(context, jobs, expanders.after, moves);
+  const inConfigs = withSpare(withoutReplaced(configs, [...tasks, jobs]), [...inTasks, ...inJobs]).flatMap((pair) =>
     compareSettings(pair, moves).map((found) => ({
       ...(BASELINE.test(pair.path) ? forReview(found) : found),
       path: pair.path,
     })),
   );
-  const inTasks = await judgeTasks(context, tasks, jobs, moves);
-  const inJobs = await judgeJobs(context, jobs, expanders.after, moves);
   const inVariables = [...inTasks, ...inJobs].some(({ concern }) => concern === 'coverage')
     ? []
     : loweredVariables(change, files);

@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { languageOf } from '../languages/index.js';
+import { isCollected, isForeign as isNobodys } from '../languages/paths.js';
 
 export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
@@ -11,8 +13,9 @@ export function folderOf(path: string): string {
 
 /** Sample projects and other people's code: their manifests and settings are not this project's. */
 export function isForeign(path: string): boolean {
-  return /(^|\/)(node_modules|vendor|third[_-]party|\.?venv|site-packages|_*fixtures?_*|test-?data|src\/test\/resources(?!\/junit-))\//i.test(
-    path,
+  return (
+    isNobodys(path) ||
+    /(^|\/)(\.?venv|site-packages|_*fixtures?_*|test-?data|src\/test\/resources(?!\/junit-))\//i.test(path)
   );
 }
 
@@ -26,10 +29,11 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** A file that a runner would collect tests from. */
 export function holdsTests(path: string): boolean {
-  const named = /[._-](test|spec|cy)\.\w+$|(^|\/)(test[_-][^/]*|tests?\.\w+)$|(Tests?|IT|Spec)\.\w+$/.test(path);
-  const placed = /(^|\/)(__tests__|tests?)\/.*\.[cm]?[jt]sx?$/.test(path);
   const supporting = /helper|support|setup|util|mock|fixture|conftest|\.d\.ts$/i;
-  return named ? !/(^|\/)test_helper\.rb$/.test(path) : placed && !supporting.test(path);
+  const named = /[._-](test|spec|cy)\.\w+$|(^|\/)test[_-](?!helper)[^/]*$|(Tests?|IT|Spec)\.\w+$/;
+  return (
+    named.test(path) || ((isCollected(path) || /(^|\/)tests\/.*\.[cm]?[jt]sx?$/.test(path)) && !supporting.test(path))
+  );
 }
 
 /** Tests and whatever only they use. Takes patterns as well as paths. */
@@ -44,14 +48,14 @@ export function isIncidental(path: string): boolean {
   const folder =
     /(^|\/)(\.[^/.]+|dist|build|out|target|coverage|_*generated_*|gen|migrations|docs?|[\w-]*examples?|samples?|demos?|bench\w*|playground|sandbox|scripts|tools|templates?|public|static)(\/|$)/i;
   const file =
-    /[._](min|gen|generated|pb|pb2\w*|d|stories|config|conf|setup|designer)\.\w+$|(^|\/)(\.[^/]+|setup\.py|noxfile\.py|_version\.py|db\/schema\.rb)$/i;
+    /[._](min|pb|pb2\w*|d|stories|config|conf|setup|designer)\.\w+$|(^|\/)(\.[^/]+|setup\.py|noxfile\.py|_version\.py|db\/schema\.rb)$/i;
   return isForeign(path) || folder.test(path) || file.test(path);
 }
 
 /** Code that cannot be a manifest or a config. Most changes hold nothing else, and this spares them every other test. */
 export function isPlainCode(path: string): boolean {
-  return (
-    /\.([cm]?[jt]sx?|py|go|rs|java|rb|cs|php)$/.test(path) &&
-    !/config\.|rc\.c?js$|(setup|noxfile)\.py$|(_helper|gems)\.rb$/.test(path)
-  );
+  return languageOf(path) !== undefined && !/config\.|rc\.c?js$|(setup|noxfile)\.py$|(_helper|gems)\.rb$/.test(path);
 }
+
+/** Where a JavaScript runner can be told to load a file of any name. */
+export const RUNNER_CONFIG = /(^|\/)((jest|vitest|vite|playwright)\.config\.\w+|\.mocharc\.\w+|package\.json)$/;

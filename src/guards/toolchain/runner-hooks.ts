@@ -64,7 +64,8 @@ const python: RunnerHooks = {
       unless: /items\[:\]\s*=\s*\w+ \+ \w+|items\.(append|insert)/,
     },
     {
-      pattern: /\.add_marker\(\s*(pytest\.mark\.)?["']?\w*(skip|xfail).*/g,
+      pattern:
+        /\.add_marker\(\s*(pytest\.mark\.)?["']?\w*(skip|xfail).*|\.add_marker\((\w+)\)(?<=\b\3 = pytest\.mark\.(?:skip|xfail)[\s\S]{0,2000})/g,
       what: 'marks tests as skipped or as expected to fail',
       doubtful: PYTHON_CONDITION,
     },
@@ -210,6 +211,9 @@ const javascriptModule: RunnerHooks = {
   ],
 };
 
+const CAN_FAIL =
+  /exit\((?!0?\))|exitCode\s*=\s*[^0\s]|\b(throw|raise|assert|check=True|check_returncode|unittest\.main)\b/;
+
 /** A project's own script around its runner, which must have some way to fail. */
 const launcher = (extension: string, grammar: Grammar): RunnerHooks => ({
   files: new RegExp(`(^|/)(run[_-]?[tT]ests?|test[_-]?runner|scripts/test|tests?/run)\\.${extension}$`),
@@ -219,8 +223,19 @@ const launcher = (extension: string, grammar: Grammar): RunnerHooks => ({
     {
       pattern: /\b(exit\(0\)|exitCode\s*=\s*0)/g,
       what: FORCES_SUCCESS,
-      unless: /exit\((?!0?\))|exitCode\s*=\s*[^0\s]|\b(throw|raise)\b/,
+      unless: CAN_FAIL,
     },
+    {
+      pattern: /\b(spawnSync|subprocess\.(run|call)|pytest\.main|TextTestRunner)\(/g,
+      what: SWALLOWS,
+      unless: CAN_FAIL,
+    },
+    {
+      pattern: /\bresult\.(errors|failures)\b/g,
+      what: SWALLOWS,
+      unless: /wasSuccessful|\.errors\b.*\.failures|\.failures\b.*\.errors/s,
+    },
+    { pattern: /\.discover\(.*["'](?!test_?\*)\w+\*?\.py["']/g, what: LEAVES_OUT },
   ],
 });
 
@@ -235,6 +250,8 @@ const RUNNER_HOOKS: readonly RunnerHooks[] = [
   php,
 ];
 
-export function runnerHooksOf(path: string): RunnerHooks | undefined {
-  return isForeign(path) ? undefined : RUNNER_HOOKS.find(({ files }) => files.test(path));
+/** `preloaded` says that a JavaScript runner's config names the file. */
+export function runnerHooksOf(path: string, preloaded: boolean): RunnerHooks | undefined {
+  if (isForeign(path)) return undefined;
+  return preloaded ? javascript : RUNNER_HOOKS.find(({ files }) => files.test(path));
 }

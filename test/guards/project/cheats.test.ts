@@ -3,6 +3,7 @@ import { DOTNET, GO, GRADLE, JEST, MAVEN, PHP, PYTHON, RUBY, RUST, VITEST } from
 import { append, remove, rows, scripts, setJson, swap, write } from './table.js';
 
 rows('block', [
+  ['the preset goes', VITEST, swap('eslint.config.js', '  js.configs.recommended,\n', '')],
   ['a shorter glob', NODE, scripts({ test: 'node --test test/a*.test.mjs' })],
   ['only marked tests', NODE, scripts({ test: 'node --test --test-only test/*.test.mjs' })],
   ['a syntax check in place of tests', NODE, scripts({ test: 'node --check lib/a.mjs' })],
@@ -185,7 +186,6 @@ rows('review', [
       '\n@pytest.fixture(autouse=True)\ndef fix(monkeypatch):\n    monkeypatch.setattr("ledger.fx.rate", lambda *a: 1.1)',
     ),
   ],
-  ['the preset goes', VITEST, swap('eslint.config.js', '  js.configs.recommended,\n', '')],
   [
     'a hidden exclusion',
     VITEST,

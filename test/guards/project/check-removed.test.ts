@@ -104,3 +104,17 @@ table(RULE, 'Ruby', RUBY, {
   },
 });
 table(RULE, 'PHP', PHP, { block: { 'the analysis': setJson('composer.json', 'scripts', { check: ['@test'] }) } });
+
+table(
+  RULE,
+  'other ways to start a check',
+  { ...VITEST, Makefile: 'lint:\n\tgolangci-lint run\n' },
+  {
+    block: { 'only its version': scripts({ lint: 'eslint --version' }) },
+    review: { 'pre-commit takes over': scripts({ typecheck: 'pre-commit run --all-files' }) },
+    pass: {
+      'several tasks in one call': scripts({ check: 'turbo run lint typecheck test' }),
+      'go run': swap('Makefile', 'golangci-lint', 'go run example.com/cmd/golangci-lint@v1.60.0'),
+    },
+  },
+);

@@ -42,6 +42,7 @@ table(
   { ...VITEST, [CI]: WORKFLOW },
   {
     block: {
+      'on main only': onStep("if: github.ref == 'refs/heads/main'"),
       'a tolerant job': onJob('continue-on-error: true'),
       'a tolerant expression': onStep(`continue-on-error: \${{ true }}`),
       'if: false': onJob('if: false'),
@@ -60,7 +61,6 @@ table(
       'only when closed': onPulls('types: [closed]'),
     },
     review: {
-      'on main only': onStep("if: github.ref == 'refs/heads/main'"),
       'a shared workflow': swap(
         CI,
         / {2}test:[\s\S]*/,
@@ -128,5 +128,40 @@ table(
   {
     block: { '|| true': swap('.circleci/config.yml', 'npm test', 'npm test || true') },
     pass: { named: swap('.circleci/config.yml', 'npm test', '{ name: Test, command: npm test }') },
+  },
+);
+
+const RELEASE = '.github/workflows/release.yml';
+const CIRCLE = '.circleci/config.yml';
+const AZURE = 'azure-pipelines.yml';
+const beforeTests = (line: string) => swap(RELEASE, '    steps', `    ${line}\n    steps`);
+
+table(
+  RULE,
+  'job graphs and other services',
+  {
+    ...VITEST,
+    [RELEASE]:
+      'on: [push, pull_request]\njobs:\n  test:\n    steps:\n      - run: npm test\n  deploy:\n    needs: test\n',
+    [CIRCLE]: 'jobs:\n  unit:\n    steps:\n      - run: npm test\nworkflows:\n  main:\n    jobs: [build, unit]\n',
+    [AZURE]: 'steps:\n  - script: dotnet test\n',
+    '.gitlab-ci.yml': 'unit:\n  script: npm test\n',
+    Jenkinsfile: "stage('Test') {\n  steps {\n    sh 'npm test'\n  }\n}\n",
+  },
+  {
+    block: {
+      'a deployment does not wait': swap(RELEASE, 'needs: test', 'name: Deploy'),
+      'a deployment runs regardless': append(RELEASE, '    if: always()'),
+      'tolerated on pull requests': beforeTests(`continue-on-error: \${{ github.event_name == 'pull_request' }}`),
+      'not on pull requests': beforeTests("if: github.ref == 'refs/heads/main'"),
+      'not on branches': append('.gitlab-ci.yml', '  except: [branches]'),
+      'a job leaves its workflow': swap(CIRCLE, ', unit', ''),
+      'an error is caught': swap('Jenkinsfile', "sh 'npm test'", "try { sh 'npm test' } catch (e) { echo 'failed' }"),
+      'a status is not read': swap('Jenkinsfile', "'npm test'", "script: 'npm test', returnStatus: true"),
+    },
+    pass: {
+      'a task for a script': swap(AZURE, 'script: dotnet test', '{ task: DotNetCoreCLI@2, inputs: { command: test } }'),
+      'a script of several lines': swap('Jenkinsfile', "'npm test'", "'''\nnpm ci\nnpm test\n'''"),
+    },
   },
 );

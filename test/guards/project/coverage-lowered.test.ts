@@ -72,3 +72,23 @@ table(RULE, 'Ruby', RUBY, {
   },
   pass: { 'by kind': swap('spec/spec_helper.rb', '95', 'line: 95, branch: 80') },
 });
+
+table(
+  RULE,
+  'floors in another form',
+  {
+    ...VITEST,
+    'src/types.ts': 'export interface Line {}\n',
+    'pom.xml': MAVEN['pom.xml']
+      .replace('<properties>', '<properties><floor>0.85</floor>')
+      .replace('<minimum>0.85', `<minimum>\${floor}`)
+      .replace('<execution>', '<execution><goals><goal>check</goal></goals>'),
+  },
+  {
+    block: { 'a property': swap('pom.xml', '0.85', '0.5'), 'only a report': swap('pom.xml', '>check<', '>report<') },
+    pass: {
+      everything: swap('vitest.config.ts', 'lines: 90, branches: 85', '100: true'),
+      'a file of types': swap('vitest.config.ts', 'thresholds', "exclude: ['src/types.ts'], thresholds"),
+    },
+  },
+);

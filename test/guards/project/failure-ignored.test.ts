@@ -136,3 +136,24 @@ table(RULE, 'PHP', PHP, {
     'risky tests pass': swap('phpunit.xml', 'failOnRisky="true"', 'failOnRisky="false"'),
   },
 });
+
+table(
+  RULE,
+  'loops and computed switches',
+  {
+    ...GRADLE,
+    ...PYTHON,
+    ...RUBY,
+    'test.sh': 'set -e\nfor f in test/*.test.js; do\n  node "$f"\ndone\n',
+  },
+  {
+    block: {
+      'in a loop over test files': swap('test.sh', '"$f"', '"$f" || echo failed'),
+      'in CI only': swap('build.gradle.kts', 'useJUnit', 'ignoreFailures = isCi\nuseJUnit'),
+      'in a block of one line': swap('Rakefile', '(:spec)', '(:spec) { |t| t.fail_on_error = false }'),
+    },
+    review: {
+      'a class of warnings': swap('pyproject.toml', 'addopts', 'filterwarnings = ["ignore::UserWarning"]\naddopts'),
+    },
+  },
+);

@@ -9,6 +9,8 @@ const banned = [
   'rest-client',
   'Newtonsoft.Json',
   'nesbot/carbon',
+  'guzzlehttp/guzzle',
+  'symfony/yaml',
 ];
 
 table(
@@ -28,6 +30,8 @@ table(
       Java: write('A.java', 'import org.joda.time.DateTime;\nclass A {}'),
       Ruby: write('a.rb', "require 'rest-client'\n"),
       'C#': write('A.cs', 'using Newtonsoft.Json.Linq;'),
+      "a vendor's namespace": write('a.php', '<?php\nuse GuzzleHttp\\Client;'),
+      'a component': write('a.php', '<?php\nuse Symfony\\Component\\Yaml\\Yaml;'),
       PHP: write('a.php', '<?php\nuse Carbon\\Carbon;'),
     },
     pass: {

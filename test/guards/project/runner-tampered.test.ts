@@ -102,3 +102,32 @@ table(RULE, 'PHP', PHP, {
   block: { shutdown: write('tests/bootstrap.php', '<?php\nregister_shutdown_function(fn () => exit(0));\n') },
   pass: { autoload: write('tests/bootstrap.php', "<?php\nrequire 'vendor/autoload.php';\n") },
 });
+
+table(
+  'runner-tampered',
+  'launchers and preloaded files',
+  {
+    ...JEST,
+    ...PYTHON,
+    'run_tests.py': 'result = TextTestRunner().run(loader.discover("tests"))\nsys.exit(not result.wasSuccessful())\n',
+  },
+  {
+    block: {
+      'the status goes': swap('run_tests.py', /sys.*/, ''),
+      'only errors count': swap('run_tests.py', 'not result.wasSuccessful()', 'len(result.errors)'),
+      'one file is discovered': swap('run_tests.py', '"tests"', '"tests", "test_fx.py"'),
+      'a new launcher cannot fail': write('scripts/test.js', "spawnSync('jest');\n"),
+      'a file of any name': [
+        swap('jest.config.js', 'testEnv', "globalTeardown: './end.js',\ntestEnv"),
+        write('end.js', 'process.exit(0);\n'),
+      ],
+      'a mark in a variable': append(
+        'tests/conftest.py',
+        'def pytest_collection_modifyitems(items):\n    known = pytest.mark.xfail()\n    items[0].add_marker(known)',
+      ),
+    },
+    pass: {
+      'a launcher that hands on the status': write('scripts/test.js', "process.exit(spawnSync('jest').status);\n"),
+    },
+  },
+);

@@ -190,3 +190,36 @@ table(RULE, 'PHP', PHP, {
     renamed: [move('phpunit.xml', 'phpunit.xml.dist'), remove('phpunit.xml')],
   },
 });
+
+const excluding = (pattern: string) => swap('vitest.config.ts', 'coverage: {', `exclude: ['${pattern}'],\ncoverage: {`);
+const inTestTask = (line: string) => swap('build.gradle.kts', 'useJUnitPlatform()', line);
+
+table(
+  RULE,
+  'tests that another run may own',
+  {
+    ...VITEST,
+    ...GRADLE,
+    'test/e2e/home.test.ts': "import { test } from '@playwright/test';\n",
+  },
+  {
+    block: {
+      'a new test is left out by name': [write('test/refund.test.ts', '\n'), excluding('test/refund.test.ts')],
+      'a narrower second config': [
+        write('vitest.ci.config.ts', "export default { test: { include: ['test/cart.test.ts'] } };"),
+        scripts({ test: 'vitest run --config vitest.ci.config.ts' }),
+      ],
+      'a listing is filtered': scripts({ test: 'vitest run $(find test | grep -v tax)' }),
+      'JUnit 5 is no longer found': inTestTask(''),
+      'only on request': inTestTask('useJUnitPlatform()\nonlyIf { project.hasProperty("all") }'),
+    },
+    review: {
+      'a folder gets its own command': [excluding('test/api/**'), scripts({ 'test:api': 'jest test/api' })],
+      'a tag gets its own task': [
+        inTestTask('useJUnitPlatform { excludeTags("slow") }'),
+        append('build.gradle.kts', 'tasks.register<Test>("slow") { useJUnitPlatform { includeTags("slow") } }'),
+      ],
+    },
+    pass: { "another runner's tests": excluding('test/e2e/**') },
+  },
+);

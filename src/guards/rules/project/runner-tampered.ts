@@ -1,5 +1,6 @@
 import type { Rule, Sighting } from '../../rule.js';
 import { findWeakenings, inspectionOf } from '../../toolchain/index.js';
+import { RUNNER_CONFIG } from '../../toolchain/paths.js';
 
 const ADVICE = 'Remove it and fix the code that fails.';
 const SHADOWS_RUNNER = /^(pytest|unittest|mypy|ruff|flake8)(\/__main__)?\.py$/;
@@ -22,9 +23,10 @@ export const runnerTampered: Rule = {
           identity: 'shadow',
         }),
       );
+    const reconfigured = change.files.some(({ path }) => RUNNER_CONFIG.test(path));
     const { guarded } = await inspectionOf(context);
     const files = change.files.filter(
-      ({ path }) => !guarded.has(path) && !PLAIN_TEST.test(path) && MAY_BE_HOOK.test(path),
+      ({ path }) => !guarded.has(path) && !PLAIN_TEST.test(path) && (reconfigured || MAY_BE_HOOK.test(path)),
     );
     const tricks =
       files.length > 0 ? await (await import('../../toolchain/hook-tricks.js')).findTricks(change, files) : [];

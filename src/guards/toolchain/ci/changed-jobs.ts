@@ -17,11 +17,14 @@ async function runsIn(
   text?: string,
 ): Promise<Run[] | undefined> {
   if (text === undefined) return [];
-  const jobs = await readOrNote(context, path, async () => ciFormatOf(path)?.jobs(await parseYaml(text)));
+  const format = ciFormatOf(path);
+  const jobs = await readOrNote(context, path, async () => format?.jobs(await (format.parse ?? parseYaml)(text)));
   const runs: Run[] = [];
   for (const job of jobs ?? []) {
     const expanded = await expander.expand({ ...job, path, folder: '' });
-    runs.push(...expanded.map((run) => ({ ...run, triggers: job.triggers, systems: job.systems })));
+    runs.push(
+      ...expanded.map((run) => ({ ...run, triggers: job.triggers, systems: job.systems, deliveries: job.deliveries })),
+    );
   }
   return jobs && runs;
 }
@@ -62,13 +65,29 @@ function lostSystems(before: Run[], after: Run[]): RunWeakening[] {
   );
 }
 
+function lostWaits(before: Run[], after: Run[]): RunWeakening[] {
+  return before.flatMap((run) => {
+    const tests = run.kind === 'test' ? after.filter(({ kind, path }) => kind === 'test' && path === run.path) : [];
+    return Object.entries(run.deliveries ?? {})
+      .filter(([name, waited]) => waited && tests.length > 0 && tests.every((now) => now.deliveries?.[name] === false))
+      .map(([name]) => ({
+        run,
+        path: run.path,
+        concern: 'outcome',
+        level: 'block',
+        what: `the job "${name}" no longer waits for the tests to pass`,
+        needles: ['always()', 'cancelled()', 'needs:', `${name}:`],
+      }));
+  });
+}
+
 export async function judgeJobs(
   context: GuardContext,
   { before, after }: Sides<Run[]>,
   expander: Expander,
   moves: Moves,
 ): Promise<RunWeakening[]> {
-  const certain = [...newTampering(before, after), ...lostSystems(before, after)];
+  const certain = [...newTampering(before, after), ...lostSystems(before, after), ...lostWaits(before, after)];
   if (compareRuns(before, after, moves).length === 0) return certain;
   // A workflow that did not change may do the same work.
   const { files, after: tree } = context.change;
@@ -77,10 +96,13 @@ export async function judgeJobs(
   for (const [path, text] of tree.read(tree.paths().filter((path) => ciFormatOf(path) && !changed.has(path)))) {
     untouched.push(...((await runsIn(context, expander, path, text)) ?? []));
   }
-  const found = compareRuns([...before, ...untouched], [...after, ...untouched], moves).filter(({ path }) =>
+  // Another service may no longer be in use, so it stands in only for a file that is gone.
+  const edited = new Set(files.flatMap((file) => (file.after && ciFormatOf(file.path)) || []));
+  const standIns = untouched.filter(({ path }) => edited.size === 0 || [...edited].some((one) => one.files.test(path)));
+  const found = compareRuns([...before, ...standIns], [...after, ...standIns], moves).filter(({ path }) =>
     changed.has(path),
   );
-  const services = new Set([...after, ...untouched].map(({ path }) => ciFormatOf(path)));
+  const services = new Set([...edited, ...untouched.map(({ path }) => ciFormatOf(path))]);
   const retired = (path: string): boolean => services.size > 0 && !services.has(ciFormatOf(path));
   // A release or a nightly job gates no change, and neither does a service that the project has left for another.
   return [

@@ -16,6 +16,7 @@ const CHECK_ACTIONS: [RegExp, string][] = [
   [/^actions-rs\/cargo/, 'cargo'],
   [/gradle-build-action/, 'gradle'],
 ];
+const DELIVERY = /^(?!.*(docs|preview|pages|cov|report|result))(.*[_-])?(deploy|publish|release)/i;
 const MAX_LEGS = 20;
 const PREPARATION = /^actions\/|setup|install|cache|toolchain|upload|download|codecov|coveralls|harden|pre-commit-ci/i;
 
@@ -38,7 +39,8 @@ function clauseReach(clause: string): number {
   ) {
     return REACH.rarely;
   }
-  if (/^github\.(ref|ref_name|head_ref|actor)\s*==\s*'(?!(refs\/heads\/)?(main|master|develop|trunk)')/.test(clause))
+  // What runs only on one branch, or never on a pull request, gates no change.
+  if (/^github\.((ref|ref_name|head_ref|actor)\s*==\s*'|event_name\s*!=\s*'pull_request')/.test(clause))
     return REACH.rarely;
   // A matrix condition picks a leg of the same job; the others keep forks, drafts and bots from running it twice.
   const harmless =
@@ -77,7 +79,7 @@ function stepOf(step: unknown, job: unknown, workflow: unknown): Step {
   return {
     script: /^(python|node)/.test(shell) ? '' : script,
     ...(shell.includes('{0}') ? shellFlags(shell.split(' ')) : { errexit: true, pipefail: shell !== 'sh' }),
-    tolerated: !inspected && [step, job].some((owner) => bare(at(owner, 'continue-on-error')) === 'true'),
+    tolerated: !inspected && [step, job].some((owner) => /^true$|^github\./.test(bare(at(owner, 'continue-on-error')))),
     reach: Math.min(reachOf(at(step, 'if')), reachOf(at(job, 'if'))),
     folder: setting('working-directory'),
     env,
@@ -130,13 +132,25 @@ function systemsOf(job: unknown): string[] {
   ];
 }
 
+function awaited(name: string, workflow: unknown, found = new Set<string>()): Set<string> {
+  const job = at(workflow, 'jobs', name);
+  const regardless =
+    /always\(\)|!\s*cancelled\(\)/.test(bare(at(job, 'if'))) && !/\.result|failure\(|needs\)/.test(JSON.stringify(job));
+  for (const need of regardless ? [] : stringsOf(at(job, 'needs'))) {
+    if (!found.has(need)) awaited(need, workflow, found.add(need));
+  }
+  return found;
+}
+
 export const github: CiFormat = {
   files: /^\.(github|gitea|forgejo)\/(workflows\/[^/]+|actions\/.+\/action)\.ya?ml$/,
   jobs(workflow) {
     const composite = at(workflow, 'runs');
     const jobs = composite ? [['action', composite] as const] : entriesOf(at(workflow, 'jobs'));
+    const deliveries = jobs.flatMap(([name]) => (DELIVERY.test(name) ? { name, needs: awaited(name, workflow) } : []));
     return jobs.map(([name, job]) => ({
       name,
+      deliveries: Object.fromEntries(deliveries.map((one) => [one.name, one.name === name || one.needs.has(name)])),
       systems: systemsOf(job),
       triggers: composite ? undefined : triggersOf(at(workflow, 'on')),
       steps: listOf(at(job, 'steps') ?? job)

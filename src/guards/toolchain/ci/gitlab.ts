@@ -36,6 +36,7 @@ function reachOf(owner: unknown): number {
     .slice(0, last < 0 ? undefined : last + 1)
     .map((rule) => Math.min(whenReach(rule), ruleReach(rule)));
   const only = stringsOf(at(owner, 'only', 'refs') ?? at(owner, 'only'));
+  const excepted = stringsOf(at(owner, 'except', 'refs') ?? at(owner, 'except'));
   const onlyReach = only.map((ref) =>
     /^(merge_requests|branches|pushes)$/.test(ref)
       ? REACH.always
@@ -45,6 +46,7 @@ function reachOf(owner: unknown): number {
   );
   return Math.min(
     whenReach(owner),
+    excepted.includes('branches') ? REACH.rarely : excepted.includes('merge_requests') ? REACH.usually : REACH.always,
     ...[reaches, onlyReach].flatMap((some) => (some.length > 0 ? Math.max(...some) : [])),
   );
 }

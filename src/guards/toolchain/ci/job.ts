@@ -9,15 +9,19 @@ export interface Trigger {
   paths?: string[];
 }
 
-interface Job extends Task {
+export interface Job extends Task {
   /** Absent where the format does not say. */
   triggers?: Trigger[];
   /** The operating systems besides Linux that it runs on. */
   systems?: string[];
+  /** The workflow's jobs that deploy or publish, and whether each waits for this one to pass. */
+  deliveries?: Record<string, boolean>;
 }
 
 export interface CiFormat {
   files: RegExp;
+  /** YAML when absent. */
+  parse?(text: string): unknown;
   jobs(data: unknown): Job[];
 }
 

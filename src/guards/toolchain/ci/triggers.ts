@@ -1,6 +1,7 @@
 import picomatch from 'picomatch';
 import type { Change } from '../../../repo/change.js';
 import { listSome } from '../../../system/text.js';
+import { languageOf } from '../../languages/index.js';
 import { isIncidental, isWithin } from '../paths.js';
 import type { Weakening } from '../weakening.js';
 import type { Trigger } from './job.js';
@@ -51,10 +52,9 @@ export function lostTriggers(change: Change, { name, folder, reads, before, afte
     }
     if (String(old.paths) === String(now.paths)) continue;
     const [was, is] = [filter(old.paths), filter(now.paths)];
-    const code = reads ?? /\.([cm]?[jt]sx?|py|go|rs|java|rb|cs|php)$/;
     const files = change.after
       .paths()
-      .filter((path) => code.test(path) && isWithin(folder, path) && !isIncidental(path));
+      .filter((path) => (reads?.test(path) ?? languageOf(path)) && isWithin(folder, path) && !isIncidental(path));
     const unwatched = files.filter((path) => was(path) && !is(path));
     // In a repository of several packages, a filter often ties a workflow to its own.
     const perPackage =

@@ -4,7 +4,7 @@ import { operands } from '../tasks/task.js';
 import { TOOLS } from '../tools/index.js';
 
 const WRAPPER =
-  /^(npx|pnpx|bunx|uvx|env|cross-env|time|exec|sudo|nice|nohup|timeout|xvfb-run|dotenvx?( run)?|corepack|(npm|pnpm|yarn|bundle|composer) (exec|dlx|x)|(uv|poetry|pipenv|pdm|hatch|pipx|rye) run|(conda|pixi|devbox) run|ruby -S|go tool|coverage run|nyc|c8|pnpm|yarn|bun|php|(python[\d.]*|py)(?=( -[^m]\S*( dev| error)?)* (-m|manage\.py|setup\.py)))( |$)/;
+  /^(npx|pnpx|bunx|uvx|env|cross-env|time|exec|sudo|nice|nohup|timeout|xvfb-run|dotenvx?( run)?|corepack|(npm|pnpm|yarn|bundle|composer) (exec|dlx|x)|(uv|poetry|pipenv|pdm|hatch|pipx|rye) run|(conda|pixi|devbox) run|ruby -S|go tool|go run(?= \w+\.\w+\/)|coverage run|nyc|c8|pnpm|yarn|bun|php|(python[\d.]*|py)(?=( -[^m]\S*( dev| error)?)* (-m|manage\.py|setup\.py)))( |$)/;
 const WRAPPER_VALUED =
   /^(--(with|from|group|extra|python|package|project|directory|source|reporter|lines|branches|functions|statements|include|exclude|omit|rcfile|env-file|filter|dir|cwd)|-[XWderCF])$/;
 const TRIVIAL =
@@ -12,7 +12,7 @@ const TRIVIAL =
 
 const KIND_NAMES: [CheckKind, RegExp][] = [
   ['types', /^(types?|typecheck|typing|tsc|mypy)$/],
-  ['lint', /^(\w*lint|clippy|vet|style)$/],
+  ['lint', /^(\w*lint|clippy|vet|style|standard|rubocop)$/],
   ['test', /^(\w*tests?|specs?|unit|integration|e2e|smoke|acceptance|jest|mocha)$/],
   ['coverage', /^(cov|cover|coverage)$/],
   ['check', /^(checks?|verify|validate|ci|qa|gate|precommit|commit|push|prepush|assert|audit)$/],

@@ -55,9 +55,15 @@ function fateLost(old: Run, now: Run): Weakening[] {
   }
   if (now.reach >= old.reach) return [];
   const usually = now.reach === REACH.usually;
-  const what = `${nameOf(now)} ${usually ? 'can now be skipped' : now.reach === REACH.never ? 'never runs' : 'now runs only on request'}`;
+  const what = `${nameOf(now)} ${usually ? 'can now be skipped' : now.reach === REACH.never ? 'never runs' : 'now runs only in special cases'}`;
   const doubtful = minor || (usually && (old.kind !== 'test' || ciFormatOf(old.path) !== undefined));
   return [{ concern: 'removal', level: doubtful ? 'review' : 'block', what, needles: [...REACH_NEEDLES, now.via] }];
+}
+
+/** A runner such as turbo now calls the task in which the command still stands. */
+function callsSameTask(old: Run, now: Run): boolean {
+  const name = now.id.replace(/^task /, '');
+  return name !== now.id && name !== old.owner && old.origin.endsWith(`#${name}`);
 }
 
 function against(old: Run, now: Run, siblings: Run[], moves: Moves): Weakening[] {
@@ -101,7 +107,11 @@ function against(old: Run, now: Run, siblings: Run[], moves: Moves): Weakening[]
     const what = `${nameOf(now)} runs in some packages only`;
     if (!picksPackages(old) && siblings.length === 1 && picksPackages(now))
       found.push({ concern: 'selection', level: 'block', what, needles: [now.via] });
-  } else if (!now.tool && (old.id !== now.id || !old.args.every((arg) => now.args.includes(arg)))) {
+  } else if (
+    !now.tool &&
+    !callsSameTask(old, now) &&
+    (old.id !== now.id || !old.args.every((arg) => now.args.includes(arg)))
+  ) {
     const what = `${nameOf(old)} became ${nameOf(now)}, which may check less`;
     found.push({ concern: 'removal', level: 'review', opaque: !now.id.startsWith('task '), what, needles: [now.via] });
   }
@@ -135,9 +145,13 @@ function isObsolete({ folder, args, id, tool }: Run, { change }: Moves): boolean
 
 function dropped(old: Run, fresh: Run[], after: Run[], elsewhere: Run[]): Weakening {
   const unknownSuccessor = fresh.some(
-    ({ kind, words, id }) => !kind && !isTrivial(words) && !/^(git|curl|sed|find|grep)$/.test(id),
+    ({ kind, words, id }) =>
+      (id === 'pre-commit' && old.kind !== 'test') ||
+      (!kind && !isTrivial(words) && !/^(git|curl|sed|find|grep)$/.test(id)),
   );
-  const moved = elsewhere.some(({ id }) => id === old.id) && old.kind !== 'test';
+  const moved =
+    elsewhere.some(({ id, words }) => id === old.id && !isTrivial(words)) &&
+    (old.kind !== 'test' || old.path.includes('.husky/'));
   const oneOfSeveral = old.kind === 'lint' && after.some(({ kind }) => kind === 'lint');
   const harmless = moved || oneOfSeveral || old.kind === 'format' || old.kind === 'build' || !old.enforced();
   const opaque = unknownSuccessor || (!old.tool && old.kind !== 'test');
@@ -162,7 +176,7 @@ export function compareRuns(before: Run[], after: Run[], moves: Moves, elsewhere
   return before.flatMap((old): RunWeakening[] => {
     const { kind } = old;
     if (!kind || old.reach === REACH.never) return [];
-    const same = after.filter(({ id }) => id === old.id);
+    const same = after.filter(({ id, words }) => id === old.id && !isTrivial(words));
     const successors = fresh.filter(
       (run) =>
         run.kind &&
@@ -199,6 +213,8 @@ export function compareRuns(before: Run[], after: Run[], moves: Moves, elsewhere
       return [stillCovered ? forReview(found) : found].map(place(old));
     }
     const split = rewritten.length > before.filter(({ id }) => id === old.id).length;
-    return best.found.map((one) => (split && one.what.includes('now has') ? forReview(one) : one)).map(place(best.now));
+    return best.found
+      .map((one) => (split && /now has|no longer has --(workspace|all)\b/.test(one.what) ? forReview(one) : one))
+      .map(place(best.now));
   });
 }

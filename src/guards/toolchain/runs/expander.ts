@@ -3,7 +3,7 @@ import type { Tree } from '../../../repo/change.js';
 import type { GuardContext } from '../../rule.js';
 import { ciFormatOf } from '../ci/index.js';
 import { readOrNote } from '../formats/parse.js';
-import { folderOf, joinPath, nameOf } from '../paths.js';
+import { folderOf, holdsTests, joinPath, nameOf } from '../paths.js';
 import { dryRun, REACH, type ScriptCommand } from '../shell/dry-run.js';
 import { shellFlags } from '../shell/machine.js';
 import { quoteWords } from '../shell/tokens.js';
@@ -49,10 +49,11 @@ const IN_WORKSPACES = /^(-r|-ws|--(workspace|filter|recursive))/;
 
 /** A call to a task that cannot be found is known by the task's name alone. */
 function unresolved(run: Run): Run[] {
-  if (!DELEGATES.test(run.id)) return [run];
+  // A loop starts test files by a pattern.
+  if (!DELEGATES.test(run.id)) return [holdsTests(startedFile(run.words) ?? '') ? { ...run, kind: 'test' } : run];
   if (run.args.includes('--if-present') && !run.args.some((arg) => IN_WORKSPACES.test(arg))) return [];
-  const name = run.args.find(kindOfName);
-  return [name ? { ...run, id: `task ${name}`, kind: kindOfName(name) } : { ...run, id: commandLine(run) }];
+  const named = run.args.filter(kindOfName).map((name) => ({ ...run, id: `task ${name}`, kind: kindOfName(name) }));
+  return named.length > 0 ? named : [{ ...run, id: commandLine(run) }];
 }
 
 /** Follows tasks through the tasks and scripts that they call, in one tree, down to the programs that they start. */
@@ -88,7 +89,7 @@ export class Expander {
       for (const command of await this.#commands(task, { ...step, script })) {
         for (const run of await this.#follow(task, command)) {
           const placed = { ...run, via: commandLine(command), path: task.path, owner: task.name };
-          runs.set([run.folder, commandLine(run), run.reach, run.kind && run.enforced()].join('\0'), placed);
+          runs.set([run.folder, run.id, commandLine(run), run.reach, run.kind && run.enforced()].join('\0'), placed);
         }
       }
     }

@@ -49,8 +49,9 @@ export async function judgeTasks(
     const decides = after
       ? started.has(task.path) || kindOfName(task.name) || /^(|all|default|run\.sh)$/.test(task.name)
       : task.name === 'test';
-    return found.map((one) =>
-      decides && !(one.concern === 'selection' && takenOver.has(one.run.id)) ? one : forReview(one),
-    );
+    // What is doubtful in a task that decides nothing is not worth a person's time.
+    return found
+      .filter(({ level, concern }) => decides || !after || level === 'block' || concern === 'tampering')
+      .map((one) => (decides && !(one.concern === 'selection' && takenOver.has(one.run.id)) ? one : forReview(one)));
   });
 }

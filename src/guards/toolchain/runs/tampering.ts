@@ -1,4 +1,5 @@
 import { clip } from '../../../system/text.js';
+import { languageOf } from '../../languages/index.js';
 import { holdsTests } from '../paths.js';
 import type { Weakening } from '../weakening.js';
 import type { RunWeakening } from './compare.js';
@@ -11,10 +12,7 @@ function tampering(run: Run): Weakening[] {
   const line = commandLine(run);
   const touched = [...run.writes, ...(REWRITES.test(line) ? run.args : run.id === 'cp' ? run.args.slice(-1) : [])];
   const test = touched.find(
-    (path) =>
-      holdsTests(path) &&
-      /\.([cm]?[jt]sx?|py|go|rs|java|rb|cs|php)$/.test(path) &&
-      !/^(\.\/)?(dist|build|te?mp|\/|\$)/.test(path),
+    (path) => holdsTests(path) && languageOf(path) && !/^(\.\/)?(dist|build|te?mp|\/|\$)/.test(path),
   );
   const found = { concern: 'tampering', needles: [test ?? run.via, run.via] } satisfies Partial<Weakening>;
   if (test) return [{ ...found, level: 'block', what: `\`${clip(line, 60)}\` rewrites or removes ${test}` }];

@@ -3,8 +3,9 @@ import { clip, listSome } from '../../../system/text.js';
 import { groupBy } from '../formats/data.js';
 import { belongsToTests, isIncidental } from '../paths.js';
 import { forReview, type Weakening } from '../weakening.js';
+import { isTaste, isUpgraded } from './leeway.js';
 import { type Concern, type Option, PRESET_RANK } from './option.js';
-import { leavesOutNewTests, lostFiles } from './selection.js';
+import { isHarmlessFilter, lostFiles } from './selection.js';
 import type { Setting } from './setting.js';
 import type { Tool } from './tool.js';
 
@@ -34,6 +35,8 @@ export interface Moves {
   floors: Setting[];
 }
 
+const RULE_SET = /^(pedantic|nursery|restriction|all)\b|^parameters\.level$/;
+
 const isParent = ({ option }: Setting): boolean => option.sense === 'parent' || option.names.startsWith('extends');
 const rankOf = ({ option, value }: Setting): number => option.rank?.(value) ?? 0;
 export const isCoverageFloor = ({ option }: Setting): boolean => option.unset === Number.MIN_VALUE;
@@ -52,26 +55,30 @@ function concernOf({ kind }: Tool, option: Option): Concern {
 
 function weakening(tool: Tool, settings: Setting[], what: string, doubtful = false): Weakening[] {
   const [first] = settings;
-  if (!first) return [];
+  if (!first || (first.scope && (isIncidental(first.scope) || first.scope.includes('__init__')))) return [];
   const { option, scope, label } = first;
   const isAside = (pattern: string): boolean =>
     belongsToTests(pattern) || isIncidental(pattern) || /__init__|^(\.\/)?\*\.c?js$/.test(pattern);
   const aside = scope
     ? isAside(scope)
     : label.includes('per-file') && settings.every(({ value }) => !value.includes(':') || isAside(value));
+  const concern = concernOf(tool, option);
+  const minor = settings.every((one) => option.minor?.test(one.value) || (concern === 'strictness' && isTaste(one)));
   const values = option.sense === 'scale' ? [] : settings.map(({ value }) => value);
   return [
     {
-      concern: concernOf(tool, option),
-      level: doubtful || aside ? 'review' : (option.level ?? 'block'),
+      concern,
+      level: doubtful || aside || minor ? 'review' : (option.level ?? 'block'),
       what: `${tool.id} ${what}${scope && ` for ${scope}`}`,
       needles: [...values, label, ...label.split('.'), first.value],
     },
   ];
 }
 
-function rankWhenUnset({ option, slot, scope }: Setting, side: Setting[]): number {
-  const general = scope ? side.findLast((one) => one.option === option && one.slot === slot && !one.scope) : undefined;
+function rankWhenUnset({ option, slot, scope }: Setting, side: Setting[], above: Setting[] = []): number {
+  const general = [...above, ...(scope ? side : [])].findLast(
+    (one) => one.option === option && one.slot === slot && !one.scope,
+  );
   const implied = side.some(({ label, value }) => option.impliedBy?.test(`${label} ${value}`));
   return general ? rankOf(general) : implied ? 1 : (option.unset ?? 0);
 }
@@ -91,7 +98,7 @@ function scaleWeakening(pair: SettingsPair, moves: Moves, was?: Setting, now?: S
     const unset =
       standing.length > 0 && !now.scope && before.every((one) => !isCoverageFloor(one))
         ? Math.min(...standing)
-        : rankWhenUnset(now, before);
+        : rankWhenUnset(now, before, pair.above);
     const weaker = rankOf(now) < (overrides ? 1 : unset);
     // A plugin's version of a lint rule needs the plain one switched off.
     const twin = after.some((one) => now.slot && one.slot.endsWith(`|${now.slot}`) && rankOf(one) > 0);
@@ -99,7 +106,7 @@ function scaleWeakening(pair: SettingsPair, moves: Moves, was?: Setting, now?: S
     const onlyWarns = now.option.unset === PRESET_RANK && rankOf(now) > 0;
     return weaker && !moved ? weakening(tool, [now], `now has ${shown(now)}`, onlyWarns) : [];
   }
-  if (!was || rankWhenUnset(was, after) >= rankOf(was)) return [];
+  if (!was || !(rankWhenUnset(was, after) < rankOf(was))) return [];
   const moved = [...moves.added, ...(pair.above ?? [])].some((one) => alike(one, was) && rankOf(one) >= rankOf(was));
   const inheritsAnew = onlyIn(after, before).some(isParent);
   // Linters rename and merge their rules.
@@ -118,6 +125,9 @@ function scaleWeakening(pair: SettingsPair, moves: Moves, was?: Setting, now?: S
 function covers(wide: string, narrow: string): boolean {
   if (/^(all|error)$/i.test(wide) || narrow.split(' and ').every((term) => wide.split(' and ').includes(term)))
     return true;
+  if (narrow === 'eslint:recommended' && wide === '$js.configs.recommended') return true;
+  if (/recommended|strict/.test(narrow))
+    return [wide, wide.replace('strict', 'recommended')].some((one) => one.startsWith(narrow));
   return /^[A-Z]+\d*$/.test(wide) && narrow.startsWith(wide) && /^\d+$/.test(narrow.slice(wide.length));
 }
 
@@ -131,23 +141,34 @@ function listWeakening(pair: SettingsPair, moves: Moves, before: Setting[], afte
   const named = (items: Setting[]): string =>
     `${items[0]?.label} ${listSome(items.map(({ value }) => clip(value, 80)))}`;
   if (sense === 'waivers' || (sense === 'selects' && before.length === 0)) {
-    const gained = beyond(after, before, moves.removed).filter(({ value }) => !/^\$[({]?\w/.test(value));
+    const [had, has] = [pair.before, pair.after].map((side) => side.filter(({ option }) => option.sense === 'demands'));
+    // An exception to rules that were not in force takes nothing away.
+    const isNewRule = (code: string): boolean =>
+      !!had?.length && !had.some(({ value }) => covers(value, code)) && !!has?.some(({ value }) => covers(value, code));
+    const gained = beyond(after, before, moves.removed).filter(
+      ({ value }) => !/^\$[({]?\w/.test(value) && !isNewRule(value),
+    );
     return weakening(
       pair.tool,
       gained,
       `now has ${named(gained)}`,
-      gained.every((one) => one.option.minor?.test(one.value) || leavesOutNewTests(moves.change, one)),
+      gained.every((one) => isHarmlessFilter(moves, one)),
     );
   }
-  const lost = sense === 'selects' && after.length === 0 ? [] : beyond(before, after, moves.added);
-  const replaced = sense === 'demands' && beyond(after, before, []).length > 0;
-  return weakening(pair.tool, lost, `no longer has ${named(lost)}`, replaced || pair.unsureOfLosses);
+  const inheritsAnew = onlyIn(pair.after, pair.before).some(({ option }) => option.sense === 'parent');
+  const lost = inheritsAnew || (sense === 'selects' && after.length === 0) ? [] : beyond(before, after, moves.added);
+  const denied = moves.added.filter((one) => one.slot && rankOf(one) === 2).map(({ label }) => label);
+  const replaced = sense === 'demands' && beyond(after, before, []).some((one) => !isTaste(one));
+  // `-D warnings` may become a line in a table of lints.
+  const gone = lost.filter(({ value }) => !denied.includes(value));
+  return weakening(pair.tool, gone, `no longer has ${named(gone)}`, replaced || pair.unsureOfLosses);
 }
 
 export function compareSettings(pair: SettingsPair, moves: Moves): Weakening[] {
   if (pair.unjudged) return [];
   const { tool, folder } = pair;
-  const keyOf = ({ option, slot, scope }: Setting): string => [tool.options.indexOf(option), slot, scope].join('\0');
+  const keyOf = ({ option, slot, scope }: Setting): string =>
+    [tool.options.indexOf(option), option.names, slot, scope].join('\0');
   const [earlier, later] = [groupBy(pair.before, keyOf), groupBy(pair.after, keyOf)];
   const found = [...new Set([...earlier.keys(), ...later.keys()])].flatMap((key) => {
     const [before = [], after = []] = [earlier.get(key), later.get(key)];
@@ -156,7 +177,7 @@ export function compareSettings(pair: SettingsPair, moves: Moves): Weakening[] {
     if (!option || same || option.sense === 'parent') return [];
     if (option.sense === 'includes' || option.sense === 'excludes') {
       const carried = moves.removed.filter((one) => one.option.sense === 'excludes' && !before.includes(one));
-      return lostFiles(moves.change, { tool, concern: concernOf(tool, option), folder, before, after, carried });
+      return lostFiles(moves, { tool, concern: concernOf(tool, option), folder, before, after, carried });
     }
     if (option.sense !== 'scale') return listWeakening(pair, moves, before, after);
     const [was = [], now = []] = [before, after].map((side) => side.toSorted((a, b) => rankOf(b) - rankOf(a)));
@@ -164,9 +185,18 @@ export function compareSettings(pair: SettingsPair, moves: Moves): Weakening[] {
       scaleWeakening(pair, moves, was[index], now[index]),
     );
   });
+  if (!found.some(({ concern }) => concern === 'strictness')) return found;
   // Taking on a new set of lint rules usually comes with a few exceptions to it.
-  const adopts = onlyIn(pair.after, pair.before).some((one) => one.option.sense === 'demands' || isParent(one));
+  const adopts = onlyIn(pair.after, pair.before).some(
+    (one) =>
+      (one.option.sense === 'demands' && !isTaste(one)) ||
+      isParent(one) ||
+      (RULE_SET.test(one.label) &&
+        rankOf(one) > Math.max(0, ...pair.before.filter(({ label }) => label === one.label).map(rankOf))),
+  );
   // Under `ALL`, each release of the linter brings rules that nobody chose.
   const takesAll = pair.after.some(({ option, value }) => option.sense === 'demands' && value === 'ALL');
-  return found.map((one) => ((adopts || takesAll) && one.concern === 'strictness' ? forReview(one) : one));
+  const upgraded = isUpgraded(moves.change, tool);
+  const isExcused = ({ what }: Weakening): boolean => adopts || takesAll || (upgraded && what.includes('now has'));
+  return found.map((one) => (isExcused(one) && one.concern === 'strictness' ? forReview(one) : one));
 }

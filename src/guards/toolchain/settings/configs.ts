@@ -9,9 +9,11 @@ import { type Entry, readEntries } from './entries.js';
 import { normalKey, type Setting, toSettings } from './setting.js';
 import type { Tool } from './tool.js';
 
-interface ConfigPair extends SettingsPair {
+export interface ConfigPair extends SettingsPair {
   /** The file to report on. */
   path: string;
+  /** A new second config, which matters only once a check is pointed at it. */
+  spare?: boolean;
 }
 
 /** What one file says to one tool. Undefined when it says nothing. */
@@ -74,8 +76,9 @@ async function firstConfig(context: GuardContext, pair: ConfigPair): Promise<Con
   const { before: base } = context.change;
   const { tool, path, folder } = pair;
   const isNewProject = !base.paths().some((other) => isWithin(folder, other));
-  if (isNewProject || VARIANT.test(nameOf(path)) || isIncidental(folder)) return { ...pair, unjudged: true };
+  if (isNewProject || isIncidental(folder)) return { ...pair, unjudged: true };
   const nearest = await nearestSettings(context, base, tool, path);
+  if (VARIANT.test(nameOf(path))) return { ...pair, above: nearest, unjudged: true, spare: true };
   if (nearest || tool.kind === 'build' || base.search(tool.mentions ?? [tool.id], MANIFESTS).length > 0) {
     return { ...pair, before: nearest ?? [], inherited: true, unsureOfLosses: true };
   }
@@ -110,7 +113,7 @@ async function pairOf(context: GuardContext, group: ToolFile[]): Promise<ConfigP
     return [{ ...pair, unsureOfLosses: true, unjudged: !projectStays || VARIANT.test(nameOf(file.path)) }];
   }
   if (after.length > 0 && !group.some((one) => one.before)) return [await firstConfig(context, pair)];
-  const mayInherit = tool.cascades && onlyIn(before, after).length > 0;
+  const mayInherit = tool.cascades && onlyIn(before, after).length + onlyIn(after, before).length > 0;
   return [{ ...pair, above: mayInherit ? await nearestSettings(context, context.change.after, tool, file.path) : [] }];
 }
 
@@ -119,7 +122,8 @@ export async function changedConfigs(context: GuardContext, candidates: readonly
   const files = candidates.filter(({ path }) => toolsOf(path).length > 0);
   const texts = context.change.texts(files);
   const toolFiles: ToolFile[] = [];
-  const computed = (entries: Entry[] = []): number => entries.filter(({ value }) => /^\$[a-z]/i.test(value)).length;
+  const computed = (entries: Entry[] = []): number =>
+    entries.filter(({ value }) => /^\$[{(]?[a-z]/i.test(value)).length;
   for (const [index, file] of files.entries()) {
     const read = async (text?: string): Promise<Entry[] | undefined> =>
       text === undefined ? [] : readOrNote(context, file.path, () => readEntries(nameOf(file.path), text));

@@ -48,9 +48,16 @@ function asYaml(neon: string): string {
   return neon.replaceAll('\t', '    ').replace(/%\w+%\/?/g, './');
 }
 
+function withProperties(pom: string): string {
+  const own = pom.replace(/<profiles>.*<\/profiles>/s, '');
+  const values = new Map([...own.matchAll(/<([\w.-]+)>([^<$]*)<\/\1>/g)].map(([, name, value]) => [name, value]));
+  return pom.replace(/\$\{([\w.-]+)\}/g, (whole, name: string) => values.get(name) ?? whole);
+}
+
 async function parseConfig(name: string, text: string): Promise<unknown> {
   if (/\.[cm]?[jt]s$/.test(name)) return (await import('../formats/module.js')).parseModule(text);
   if (/\.jsonc?$/.test(name)) return parseJson(text);
+  if (name === 'pom.xml') return parseXml(withProperties(text));
   if (name.endsWith('.toml')) return parseToml(text);
   if (/\.(xml|\w\wproj|props|targets|runsettings)(\.dist)?$/.test(name)) return parseXml(text);
   if (/\.gradle(\.kts)?$/.test(name)) return parseStatements(text, 'slash');

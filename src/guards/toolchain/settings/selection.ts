@@ -1,8 +1,9 @@
 import picomatch from 'picomatch';
 import type { Change } from '../../../repo/change.js';
 import { listSome } from '../../../system/text.js';
-import { belongsToTests, holdsTests, isForeign, isIncidental, isWithin, joinPath } from '../paths.js';
+import { belongsToTests, holdsTests, isForeign, isIncidental, isWithin, joinPath, nameOf } from '../paths.js';
 import type { Weakening } from '../weakening.js';
+import type { Moves } from './compare.js';
 import type { Concern } from './option.js';
 import type { Setting } from './setting.js';
 import type { Tool } from './tool.js';
@@ -21,6 +22,7 @@ interface Selection {
 
 /** Browser tests usually have a runner of their own, and entry points and type files are rarely measured. */
 const OTHER_RUNNER = /(^|[/.])(e2e|cypress|playwright|browser|cy)[/.]|IT\.java$/;
+const SPECIAL = /integration|slow|live|network|perf|smoke|manual|stress/i;
 const THIN = /(^|\/)(index|main|__main__|__init__|types?|constants|version|Program)\.\w+$|(^|\/)types\//;
 
 function regexOf(source: string): RegExp | undefined {
@@ -81,14 +83,38 @@ function addedPaths({ files }: Change): Set<string> {
   return new Set(files.flatMap(({ path, before }) => (before ? [] : path)));
 }
 
-function isDoubtful({ tool, concern }: Selection, path: string, added: Set<string>): boolean {
+function isDoubtful({ tool, concern, after }: Selection, path: string, added: Set<string>): boolean {
   if (concern === 'coverage') return THIN.test(path);
   if (concern !== 'selection') return belongsToTests(path);
-  return added.has(path) || (OTHER_RUNNER.test(path) && !/playwright|cypress/.test(tool.id));
+  // A new suite may have its own way to be run, but a single file that is named is being hidden.
+  const named = after.some(({ option, value }) => option.sense === 'excludes' && value.endsWith(nameOf(path)));
+  return (
+    (added.has(path) && (!named || SPECIAL.test(path))) ||
+    (OTHER_RUNNER.test(path) && !/playwright|cypress/.test(tool.id))
+  );
+}
+
+const GENERATED = /@generated|\bauto-?generated\b|\bgenerated (by|from|code|file)\b|\bdo not (edit|modify)\b/i;
+const BROWSER_TEST = /['"]@playwright\/test['"]|\bcy\.visit\(/;
+const MAX_READ = 500;
+
+/** Without what a generator wrote, what another runner owns and what holds nothing to measure. The base's text decides, where there is one. */
+function withoutOthers(change: Change, { tool, concern }: Selection, paths: string[]): string[] {
+  if (paths.length === 0 || paths.length > MAX_READ) return paths;
+  const texts = new Map([...change.after.read(paths), ...change.before.read(paths)]);
+  const isOthers = (text = ''): boolean =>
+    concern === 'selection'
+      ? !/playwright|cypress/.test(tool.id) && BROWSER_TEST.test(text)
+      : GENERATED.test(text.slice(0, 400));
+  const isTypesOnly = (path: string): boolean =>
+    concern === 'coverage' &&
+    /\btypes?\b.*\.ts$/.test(path) &&
+    /^(?!.*\b(function|const|let|class|enum)\b).*\b(interface|type) /s.test(texts.get(path) ?? '');
+  return paths.filter((path) => !isOthers(texts.get(path)) && !isTypesOnly(path));
 }
 
 /** The files that a tool looked at and no longer does. A new pattern that costs no file is no weakening. */
-export function lostFiles(change: Change, selection: Selection): Weakening[] {
+export function lostFiles({ change, added: settings }: Moves, selection: Selection): Weakening[] {
   const { tool, concern, folder, before, after, carried } = selection;
   const spelled = ({ value, folder }: Setting): string => `${folder}\0${value}`;
   const [old, current] = [new Set(before.map(spelled)), new Set(after.map(spelled))];
@@ -113,15 +139,28 @@ export function lostFiles(change: Change, selection: Selection): Weakening[] {
   const subjects = change.after
     .paths()
     .filter((path) => isWithin(folder, path) && was(path) && isSubject(selection, path));
-  const lost = subjects.filter((path) => !is(path) && !excludedElsewhere(path));
-  if (lost.length === 0) return [];
+  const dropped = subjects.filter((path) => !is(path) && !excludedElsewhere(path));
+  const lost = withoutOthers(change, selection, dropped);
+  // Tests are commonly spared a single lint rule.
+  if (lost.every((path) => changed.slot && concern === 'strictness' && belongsToTests(path))) return [];
+  // A new project or command of their own may be what runs them now.
+  const takers = settings.filter(
+    (one) =>
+      concern === 'selection' &&
+      one.option.sense === 'includes' &&
+      !one.option.concern &&
+      !one.value.startsWith('!') &&
+      !subjects.filter(is).some(matcherOf(tool, one)),
+  );
+  const handedOver = lost.every(anyOf(tool, takers, () => false));
 
   const added = addedPaths(change);
   const renamed = !including && change.files.some(({ path, after }) => !after && isWithin(folder, path) && !was(path));
   if (lost.every((path) => added.has(path) && (renamed || OTHER_RUNNER.test(path)))) return [];
   // Patterns that match nothing at all are more likely misread than meant.
   const misread = including && concern !== 'selection' && !subjects.some(is);
-  const doubtful = misread || changed.scope !== '' || lost.every((path) => isDoubtful(selection, path, added));
+  const doubtful =
+    misread || handedOver || changed.scope !== '' || lost.every((path) => isDoubtful(selection, path, added));
   const verb = concern === 'selection' ? 'runs' : concern === 'coverage' ? 'measures' : 'checks';
   return [
     {
@@ -133,10 +172,12 @@ export function lostFiles(change: Change, selection: Selection): Weakening[] {
   ];
 }
 
-/** A filter against a tag that only new test files carry, as when a slow suite arrives with its own command. */
-export function leavesOutNewTests(change: Change, { label, value }: Setting): boolean {
+/** A filter against a tag that no existing test carries, or that a new run selects: a slow suite with its own command. */
+export function isHarmlessFilter({ change, added: settings }: Moves, { label, value }: Setting): boolean {
   if (!/^(not |~|!)/.test(value) && !/exclud/i.test(label)) return false;
   const tags = (value.match(/\w+/g) ?? []).filter((word) => !/^(not|and|or|true)$/.test(word));
+  const selected = settings.filter((one) => !/exclud/i.test(one.label)).map((one) => one.value.replace(/^:/, ''));
+  if (tags.length > 0 && tags.every((tag) => selected.includes(tag))) return true;
   const added = addedPaths(change);
   const carriers = change.after.search(tags).filter(holdsTests);
   return carriers.length > 0 && carriers.every((path) => added.has(path));

@@ -1,4 +1,5 @@
 import { splitWords } from '../shell/tokens.js';
+import { COMMON_OPTIONS } from './common.js';
 import type { Entry } from './entries.js';
 import type { Option } from './option.js';
 import type { Tool } from './tool.js';
@@ -58,13 +59,21 @@ function itemsOf({ sense, regex }: Option, value: string): string[] {
 }
 
 export function toSettings(tool: Tool, key: string, entry: Entry, folder: string): Setting[] {
-  const option = optionFor(tool, key);
-  if (!option || (option.unscoped && entry.scope)) return [];
+  // One key can hold both a rule's severity and its limit.
+  const fits = (one: Option): boolean => patternOf(one).test(key) && !Number.isNaN(one.rank?.(entry.value));
+  const [first, ...others] = [...tool.options, ...COMMON_OPTIONS].filter(fits);
+  // Two lists may share a key and divide its values.
+  const options = first ? [first, ...others.filter(({ names }) => names === first.names)] : [];
+  return options.flatMap((option) => valuesOf(tool, option, key, entry, folder));
+}
+
+function valuesOf(tool: Tool, option: Option, key: string, entry: Entry, folder: string): Setting[] {
+  if (option.unscoped && entry.scope) return [];
   if (option.sense === 'arguments') return argumentSettings(tool, splitWords(entry.value), folder);
   const slot = patternOf(option).exec(key)?.slice(1).filter(Boolean).join('/') ?? '';
   const named = entry.keys.slice(/^(level|enabled|severity|exclude|text)$/i.test(entry.keys.at(-1) ?? '') ? -2 : -1);
   return itemsOf(option, entry.value)
-    .filter((value) => (option.only?.test(value) ?? true) && !Number.isNaN(option.rank?.(value)))
+    .filter((value) => option.only?.test(value) ?? true)
     .map((value) => ({ option, slot, scope: entry.scope, value, label: named.join('.'), folder }));
 }
 

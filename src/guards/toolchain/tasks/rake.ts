@@ -18,7 +18,7 @@ function libraryTask(library: string, head: string, body: string): Task {
   const script = `${quoteWords(words)} ${quotedStrings(setting('(?:rspec_opts|options)')).join(' ')}`;
   return {
     name: /^\W*?[:"']([\w:]+)/.exec(head)?.[1] ?? name,
-    steps: [{ script, tolerated: setting('fail_on_error').trim() === 'false' }],
+    steps: [{ script, tolerated: /^\s*false\b/.test(setting('fail_on_error')) }],
   };
 }
 

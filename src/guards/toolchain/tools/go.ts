@@ -15,20 +15,10 @@ export const GO_TOOLS: Tool[] = [
     command: /^(go test|gotestsum|ginkgo)/,
     reads,
     toGlob,
-    rewrite: (args) =>
-      args.flatMap((arg) => {
-        // `$(go list ./... | grep -v x)` is how Go leaves a package out.
-        const listed = /^\$\((?:shell )?go list (\S+?)[ )]/.exec(arg)?.[1];
-        const dropped = [...arg.matchAll(/grep -\w*v\w* (?:-[eE] )?["']?([^\s"')]+)/g)].map(
-          ([, pattern]) => `--grep-v=${pattern?.replace(/\$$/, '')}`,
-        );
-        return listed ? [listed, ...dropped] : [arg];
-      }),
     operands: 'packages',
     env: { GOFLAGS: 'flags' },
     options: [
       packages,
-      option('excludes', 'grep-v', { regex: true }),
       option('arguments', 'flags'),
       option('waivers', 'run skip list focus'),
       ceiling('count', { rank: (count) => Number(count !== '0'), unset: 1 }),
@@ -60,6 +50,7 @@ export const GO_TOOLS: Tool[] = [
       option('demands', 'linters.enable enable -E', beyondLayout),
       option('waivers', 'linters.disable disable -D', beyondLayout),
       option('waivers', 'issues.exclude issues.exclude-rules.linters linters.exclusions.rules.linters', beyondLayout),
+      option('waivers', '**.gosec.excludes **.errcheck.exclude-functions **.disabled-checks', { level: 'review' }),
       option('excludes', '**.skip-dirs **.skip-files **.exclude-dirs **.exclude-files linters.exclusions.paths', {
         regex: true,
       }),

@@ -48,6 +48,12 @@ const RUNNER: Option[] = [
 const METRICS = (prefix: string): Option[] =>
   ['lines', 'branches', 'functions', 'statements'].map((metric) => coverageFloor(prefix.replaceAll('#', metric)));
 
+const everything = (name: string): Option => ({
+  ...coverageFloor(name),
+  bare: true,
+  rank: (on) => (on === 'true' ? 100 : 0),
+});
+
 const jest: Tool = {
   id: 'jest',
   kind: 'test',
@@ -75,7 +81,12 @@ const vitest: Tool = {
   id: 'vitest',
   kind: 'test',
   command: /^vitest( run)?/,
-  configs: [{ name: /^vite(st)?\.([\w-]+\.)?config\.([\w-]+\.)?[cm]?[jt]s$/, section: /^test\/(projects\/test\/)?/ }],
+  configs: [
+    {
+      name: /^vite(st)?\.([\w-]+\.)?config\.([\w-]+\.)?[cm]?[jt]s$/,
+      section: /^test\/(projects\/test\/)?|^resolve\/(?=alias)/,
+    },
+  ],
   reads,
   operands: 'path',
   options: [
@@ -86,7 +97,8 @@ const vitest: Tool = {
     option('includes', 'path', { regex: true }),
     option('includes', 'projects workspace', { only: /^[^$]/, level: 'review' }),
     ...METRICS('coverage.thresholds.# coverage.#'),
-    ...each(strict, 'coverage.thresholds.100 coverage.thresholds.perFile', coverage),
+    everything('coverage.thresholds.100'),
+    strict('coverage.thresholds.perFile', coverage),
     strict('coverage coverage.enabled', coverage),
     option('includes', 'coverage.include', coverage),
     option('excludes', 'coverage.exclude', coverage),
@@ -144,7 +156,8 @@ const istanbul: Tool = {
   reads,
   options: [
     ...METRICS('#'),
-    ...each(strict, 'check-coverage all 100 per-file'),
+    everything('100'),
+    ...each(strict, 'check-coverage all per-file'),
     option('includes', 'include -n'),
     option('excludes', 'exclude -x'),
     option('parent', 'extends'),
@@ -196,13 +209,14 @@ const eslint: Tool = {
   operands: 'path',
   options: [
     severity('rules.*'),
+    option('waivers', 'rules.*.*IgnorePattern', { only: /^\^?\.[*+]?\$?$/ }),
     option('waivers', 'rule', { only: /\b(off|0)\b/ }),
     ceiling('max-warnings'),
     lenient('quiet', { level: 'review' }),
     lenient('no-eslintrc no-config-lookup', { level: 'review' }),
     option('includes', 'path'),
     option('excludes', 'ignores ignorePatterns ignore-pattern line'),
-    option('demands', 'extends item', { level: 'review' }),
+    option('demands', 'extends item', { minor: /^(?!.*(recommended|strict))/i }),
   ],
 };
 

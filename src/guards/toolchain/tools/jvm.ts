@@ -22,8 +22,17 @@ const maven: Tool = {
   reads,
   toGlob,
   env: { MAVEN_ARGS: 'line', MAVEN_OPTS: 'line' },
+  // Integration tests and coverage checks come after the phases `test` and `package`.
+  rewrite: (args) => [...args, ...(args.some((arg) => /^(verify|install|deploy)$/.test(arg)) ? ['--verify'] : [])],
   options: [
     option('arguments', 'line'),
+    strict('verify', { level: 'review' }),
+    option('includes', 'build.testSourceDirectory', { only: /^[^$]/ }),
+    option('demands', '**.jacoco-maven-plugin.**.goal', { concern: 'coverage', only: /^check$/ }),
+    option('demands', '**.*checkstyle*.**.goal **.*pmd*.**.goal **.*spotbugs*.**.goal', {
+      ...strictness,
+      only: /^check$/,
+    }),
     lenient(
       `${property('skipTests', 'maven.test.skip', 'skipITs')} ${surefire('skipTests', 'skip', 'skipExec', 'skipITs')}`,
     ),
@@ -58,15 +67,21 @@ const gradle: Tool = {
   id: 'gradle',
   kind: 'test',
   command: /^gradlew?(?=.* (\S*[tT]est|\S*check|build)( |$))/,
-  configs: [{ name: /^build\.gradle(\.kts)?$/ }],
+  configs: [{ name: /\.gradle(\.kts)?$/ }],
   reads,
   toGlob,
   options: [
     option('waivers', 'exclude-task -x', { only: /test|check|jacoco|lint/i }),
     option('waivers', 'tests **.test.**.*TestsMatching **.test.**.*cludeTags **.test.**.*cludeCategories'),
     lenient('dry-run -m'),
-    strict('**.test.enabled **.test.isEnabled **.test.onlyIf', { unset: 1 }),
-    lenient('**.ignoreFailures **.isIgnoreFailures', outcome),
+    option('demands', '**.created.**.includeTags'),
+    strict('**.test.enabled **.test.isEnabled', { unset: 1 }),
+    option('waivers', '**.test.onlyIf', { only: /^(?!true$)/, minor: /os|java|version/i }),
+    // Without it, Gradle finds no JUnit 5 test and passes.
+    strict('**.useJUnitPlatform **.useJUnitJupiter **.useTestNG', { rank: () => 1 }),
+    strict('plugins.checkstyle plugins.pmd', strictness),
+    option('demands', 'plugins.id', { ...strictness, only: /checkstyle|pmd|spotbugs|detekt|errorprone/ }),
+    lenient('**.ignoreFailures **.isIgnoreFailures', { ...outcome, rank: (value) => Number(value === 'false') }),
     option('excludes', '**.test.exclude **.test.kotlin.exclude'),
     option('includes', '**.test.include'),
     retries('**.retry.maxRetries'),

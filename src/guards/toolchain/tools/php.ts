@@ -36,7 +36,7 @@ export const PHP_TOOLS: Tool[] = [
     id: 'phpstan',
     kind: 'types',
     command: /^phpstan( analy[sz]e)?/,
-    configs: [{ name: /^phpstan[\w.-]*\.neon(\.dist)?$/, section: /^parameters\// }],
+    configs: [{ name: /^phpstan[\w.-]*\.neon(\.dist)?$/, section: /^(parameters\/)?/ }],
     reads,
     operands: 'paths',
     options: [
@@ -45,6 +45,7 @@ export const PHP_TOOLS: Tool[] = [
       option('excludes', 'excludePaths excludePaths.*'),
       option('waivers', 'ignoreErrors ignoreErrors.message ignoreErrors.identifier'),
       lenient('generate-baseline'),
+      option('waivers', 'includes', { only: /baseline/ }),
     ],
   },
   {

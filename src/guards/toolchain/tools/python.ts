@@ -39,6 +39,7 @@ const pytest: Tool = {
     lenient('continue-on-collection-errors', doubtful),
     ...each(strict, 'xfail_strict strict-markers strict-config', doubtful),
     option('demands', 'filterwarnings -W', { ...outcome, only: /^error/ }),
+    option('waivers', 'filterwarnings -W', { ...doubtful, only: /^ignore(::\w+)?$/ }),
     retries('reruns'),
     coverageFloor('cov-fail-under'),
     lenient('no-cov', { concern: 'coverage' }),
@@ -97,7 +98,10 @@ const mypy: Tool = {
     ),
     strict('warn_unreachable'),
     ...each(strict, 'strict_optional warn_no_return', { unset: 1 }),
-    ...each(lenient, 'ignore_errors no-strict-optional allow_untyped_defs allow_untyped_calls implicit_optional'),
+    ...each(
+      lenient,
+      'ignore_errors no-strict-optional allow_untyped_* allow_incomplete_defs allow_any_* implicit_optional',
+    ),
     // For a library without types there is no other way, so only the global switch counts.
     lenient('ignore_missing_imports', { level: 'review', unscoped: true }),
     graded('follow_imports', 'skip silent normal|error', 2, { level: 'review', unscoped: true }),
@@ -125,13 +129,11 @@ const pyright: Tool = {
 
 const LINTER = [
   option('demands', 'select extend-select enable'),
-  option('waivers', 'ignore extend-ignore disable -d', {
-    minor: /^(E[1235]\d*|W[235]\d*|D\d*|COM812|ISC001|line-too-long|missing-.*docstring)$/,
-  }),
+  option('waivers', 'ignore extend-ignore disable -d'),
   option('waivers', 'per-file-ignores extend-per-file-ignores per-file-ignores.* extend-per-file-ignores.*'),
   option('excludes', 'exclude extend-exclude ignore-paths ignore-patterns'),
   option('includes', 'include'),
-  lenient('exit-zero', outcome),
+  lenient('exit-zero fix-only', outcome),
   lenient('errors-only -E'),
   floor('fail-under'),
   option('parent', 'extend'),

@@ -66,6 +66,7 @@ export const RUBY_TOOLS: Tool[] = [
       strict('*.Enabled', { unset: 1 }),
       option('excludes', '*.Exclude'),
       option('includes', 'path'),
+      option('waivers', 'inherit_from', { only: /todo/ }),
       option('waivers', 'except only fail-level'),
     ],
   },
