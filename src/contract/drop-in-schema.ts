@@ -4,7 +4,8 @@ import * as z from 'zod/mini';
 import { COMMIT_VARIABLES, DEFAULT_CONTENT_BYTES, GIT_OVERRIDE } from './check-defaults.js';
 import * as field from './fields.js';
 
-const { optional } = z;
+// Not by destructuring, which would keep all of zod in the bundle.
+const optional = z.optional;
 const upTo = (characters: number): z.ZodMiniString<string> => z.string().check(z.maxLength(characters));
 const distinct = <T extends z.ZodMiniType>(item: T, least: number, most = Infinity): z.ZodMiniArray<T> =>
   z.array(item).check(

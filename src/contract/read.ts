@@ -1,11 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { codeOf, DonewhenError, messageOf } from '../system/errors.js';
 import { decodeText, listSome } from '../system/text.js';
-import { readDropInContract } from './drop-in.js';
-import { isDropIn } from './drop-in-file.js';
-import type { Contract, ReadOptions } from './model.js';
-import { readPlan } from './plan.js';
-import { readYamlContract } from './yaml.js';
+import type { Contract } from './model.js';
 
 const MAX_CONTRACT_KIB = 256;
 const MAX_JSON_KIB = 1024;
@@ -22,13 +18,6 @@ export function readContractText(path: string, file: string): string | undefined
     if (codeOf(error) === 'ENOENT') return undefined;
     throw new DonewhenError([{ file, message: `cannot be read: ${messageOf(error)}.` }]);
   }
-}
-
-export function parseContract(text: string, options: ReadOptions): Contract {
-  const { file } = options;
-  if (text.includes('\0')) throw new DonewhenError([{ file, line: 1, message: 'not UTF-8 text. Save it as UTF-8.' }]);
-  if (isDropIn(file, text)) return readDropInContract(text, options);
-  return /\.(md|markdown)$/i.test(file) ? readPlan(text, file) : readYamlContract(text, options);
 }
 
 /** A contract that can never fail must not be taken for one that passed. */

@@ -10,7 +10,7 @@ import {
   STANDING_CONTRACT,
   WEAKENING_RULE,
 } from '../contract/model.js';
-import { parseContract, readContractText } from '../contract/read.js';
+import { readContractText } from '../contract/read.js';
 import { RULE_LEVELS } from '../guards/catalogue.js';
 import type { Finding } from '../guards/rule.js';
 import { toFindings } from '../guards/run.js';
@@ -18,6 +18,8 @@ import type { Change, Tree } from '../repo/change.js';
 import { DonewhenError } from '../system/errors.js';
 import { linkTarget, textAtBase } from './contract-file.js';
 import type { Pin } from './pin.js';
+
+export type Parse = (text: string, options: ReadOptions) => Contract;
 
 /** Paths are as `pathFrom` gives them. */
 export interface ContractRequest {
@@ -95,12 +97,16 @@ function currentText({ root, change, committed }: ContractRequest, path: string)
 }
 
 /** One file, held against its earlier self. Undefined if there neither is nor was one. */
-function loadFile(request: ContractRequest, options: ReadOptions, pinned?: string): Loaded | undefined {
+function loadFile(
+  request: ContractRequest & { parse: Parse },
+  options: ReadOptions,
+  pinned?: string,
+): Loaded | undefined {
   const { file: path } = options;
   const text = attempt(() => currentText(request, path));
   const readable = typeof text === 'string' ? text : undefined;
   const now =
-    readable === undefined ? (text as DonewhenError | undefined) : attempt(() => parseContract(readable, options));
+    readable === undefined ? (text as DonewhenError | undefined) : attempt(() => request.parse(readable, options));
   const earlierText =
     pinned ??
     (request.change ? textAtBase(request.change, [path, linkTarget(request.root, path)], readable) : readable);
@@ -109,7 +115,7 @@ function loadFile(request: ContractRequest, options: ReadOptions, pinned?: strin
   const parsed =
     earlierText === undefined || earlierText === readable || (dropIn && pinned === undefined)
       ? undefined
-      : attempt(() => parseContract(earlierText, options));
+      : attempt(() => request.parse(earlierText, options));
   const earlier = parsed instanceof DonewhenError ? undefined : parsed;
   const notes = parsed instanceof DonewhenError ? [`The base's ${path} cannot be read, so the current one rules.`] : [];
 
@@ -153,7 +159,8 @@ function ignoredLevels(file: Loaded, merged: Contract): string[] {
 }
 
 /** The standing contract, the pinned task and the named task, as one. */
-export function loadContracts(request: ContractRequest): LoadedContracts {
+export function loadContracts(given: ContractRequest, parse: Parse): LoadedContracts {
+  const request = { ...given, parse };
   const { config, task, pin } = request;
   const files: Loaded[] = [];
   for (const path of new Set([config ?? STANDING_CONTRACT, pin?.path ?? [], task ?? []].flat())) {

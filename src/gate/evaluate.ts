@@ -17,7 +17,8 @@ import type { Redact } from '../system/redact.js';
 import { listSome } from '../system/text.js';
 import { approvedIds } from './approvals.js';
 import type { Base } from './base.js';
-import { type ContractRequest, type LoadedContracts, loadContracts, missingContract } from './contracts.js';
+import { loadKeptContracts } from './contract-cache.js';
+import { type ContractRequest, type LoadedContracts, missingContract } from './contracts.js';
 import { collectFindings } from './findings.js';
 import { Passes } from './passes.js';
 import { judgeCriteria, type Report, verdictOf } from './report.js';
@@ -115,12 +116,13 @@ export async function evaluate(git: Git, evaluation: Evaluation): Promise<Evalua
   const { root } = git.repository;
   const { note, ...base } = evaluation.base;
   const approved = new Set([...(evaluation.commit ? [] : approvedIds(git)), ...(evaluation.approve ?? [])]);
-  const open = ({ tree }: Snapshot): { change: Change; contracts: LoadedContracts } => {
+  const open = async ({ tree }: Snapshot): Promise<{ change: Change; contracts: LoadedContracts }> => {
     const change = openChange(git, base.tree, tree);
-    return { change, contracts: loadContracts({ ...evaluation.contracts, root, change, approved }) };
+    const store = evaluation.contracts.committed ? undefined : git.store;
+    return { change, contracts: await loadKeptContracts(store, { ...evaluation.contracts, root, change, approved }) };
   };
 
-  const initial = open(evaluation.snapshot);
+  const initial = await open(evaluation.snapshot);
   const { current, policy, paths, dropIn } = initial.contracts;
   const reportsChecks = evaluation.checks !== 'none';
   if (reportsChecks && paths.length === 0) throw missingContract(root);
@@ -135,7 +137,7 @@ export async function evaluate(git: Git, evaluation: Evaluation): Promise<Evalua
     results.find(({ id }) => id === check.id) ?? resultOf(check, notRun, { redact });
   const checks = reportsChecks ? current.checks.map(resultFor) : [];
 
-  const { change, contracts } = snapshot.tree === evaluation.snapshot.tree ? initial : open(snapshot);
+  const { change, contracts } = snapshot.tree === evaluation.snapshot.tree ? initial : await open(snapshot);
   const guards = await collectFindings(
     git,
     change,

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { parseContract } from '../contract/parse.js';
 import { requireSomethingToCheck } from '../contract/read.js';
 import { findRepository } from '../repo/repository.js';
 import { Store } from '../state/store.js';
@@ -25,12 +26,15 @@ export function readContracts(options: ContractOptions): LoadedContracts {
   const repository = findRepository(cwd);
   const root = repository?.root ?? cwd;
   const pin = repository && !options.task ? readPin(new Store(repository.gitDir)) : undefined;
-  const contracts = loadContracts({
-    root,
-    ...contractPaths(root, options),
-    fallback: fallbackPath(root, options),
-    pin,
-  });
+  const contracts = loadContracts(
+    {
+      root,
+      ...contractPaths(root, options),
+      fallback: fallbackPath(root, options),
+      pin,
+    },
+    parseContract,
+  );
   if (contracts.paths.length === 0) throw missingContract(root);
   requireSomethingToCheck(contracts.current, contracts.paths.at(-1) ?? '');
   return contracts;

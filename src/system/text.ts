@@ -8,7 +8,8 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? one : many}`;
+  // Not toLocaleString, whose first call costs a hook 15 ms.
+  return `${String(count).replaceAll(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
 }
 
 export function clip(text: string, length: number): string {

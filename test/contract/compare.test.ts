@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { findWeakenings } from '../../src/contract/compare.js';
 import { mergeContracts, strictness } from '../../src/contract/merge.js';
-import { parseContract } from '../../src/contract/read.js';
+import { parseContract } from '../../src/contract/parse.js';
 import { RULE_LEVELS as rules } from '../../src/guards/catalogue.js';
 import { fixture } from '../support/session.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseContract } from '../../src/contract/read.js';
+import { parseContract } from '../../src/contract/parse.js';
 import { DonewhenError } from '../../src/system/errors.js';
 import { dropInConfig } from '../verify/support.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findWeakenings } from '../../src/contract/compare.js';
-import { parseContract } from '../../src/contract/read.js';
+import { parseContract } from '../../src/contract/parse.js';
 import { contract } from '../support/project.js';
 
 const read = (check: object, keys = {}) =>

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { contractJsonSchema } from '../../scripts/json-schema.js';
-import { parseContract } from '../../src/contract/read.js';
+import { parseContract } from '../../src/contract/parse.js';
 import { RULE_LEVELS } from '../../src/guards/catalogue.js';
 import { DonewhenError } from '../../src/system/errors.js';
 import { Folder, project } from '../support/project.js';

@@ -31,7 +31,7 @@ test('a stop that was killed leaves no lock and no verdict behind', async () => 
   expect(session.stop().blocked).toBe(true);
 });
 
-test.each(['scan.json', 'indexes/*', 'passes/*', 'watch/*'])(
+test.each(['scan.json', 'contracts.json', 'indexes/*', 'passes/*', 'watch/*'])(
   'a damaged %s, which only saves time, changes no verdict',
   (cache) => {
     const repo = sumProject();

@@ -1,7 +1,8 @@
 // What an agent is told before it stops: the contract, a refused edit, a weakened test.
 
 import { approvedIds } from '../../gate/approvals.js';
-import { type LoadedContracts, loadContracts } from '../../gate/contracts.js';
+import { loadKeptContracts } from '../../gate/contract-cache.js';
+import type { LoadedContracts } from '../../gate/contracts.js';
 import { evaluate } from '../../gate/evaluate.js';
 import { readPin } from '../../gate/pin.js';
 import { blockingFindings } from '../../gate/report.js';
@@ -20,12 +21,16 @@ import { type HookCall, identityOf } from './call.js';
 import { filesWithStopHook } from './hook-presence.js';
 
 /** Reads the contracts in force, and leaves the tool hooks what they need to do without. */
-function watchContracts(git: Git, session: Session, harness: Harness): LoadedContracts & { change: Change } {
+async function watchContracts(
+  git: Git,
+  session: Session,
+  harness: Harness,
+): Promise<LoadedContracts & { change: Change }> {
   const { root } = git.repository;
   const stamp = contractStamp(root, git.store);
   const { base, snapshot } = observeWorktree(git, { session });
   const change = openChange(git, base.tree, snapshot.tree);
-  const contracts = loadContracts({
+  const contracts = await loadKeptContracts(git.store, {
     root,
     change,
     pin: readPin(git.store),
@@ -39,16 +44,16 @@ function watchContracts(git: Git, session: Session, harness: Harness): LoadedCon
   return { ...contracts, change };
 }
 
-export function briefAgent(git: Git, session: Session, harness: Harness): Answer {
-  const { current, paths } = watchContracts(git, session, harness);
+export async function briefAgent(git: Git, session: Session, harness: Harness): Promise<Answer> {
+  const { current, paths } = await watchContracts(git, session, harness);
   return paths.length > 0 ? { toAgent: briefText(current, harness.sandboxed) } : {};
 }
 
 export function denyLimitedEdit(repository: Repository, call: HookCall, paths: string[]): Promise<Answer> {
-  return withWorkspace(repository, (git) => {
+  return withWorkspace(repository, async (git) => {
     const session = readSession(git.store, identityOf(call).id);
     if (!session) return {};
-    const { policy, change } = watchContracts(git, session, call.harness);
+    const { policy, change } = await watchContracts(git, session, call.harness);
     const covered = (path: string, limits: string[][], rule: string): boolean =>
       (policy.guards[rule] ?? 'block') === 'block' && limits.some((patterns) => pathMatcher(patterns)(path));
     // A file that differs already has to stay editable, or the agent could not put it back.

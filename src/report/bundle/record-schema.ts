@@ -3,7 +3,9 @@ import * as z from 'zod/mini';
 import { digest } from '../../contract/fields.js';
 import { objectId, runId } from './manifest.js';
 
-const { optional, looseObject: object } = z;
+// Not by destructuring, which would keep all of zod in the bundle.
+const optional = z.optional;
+const object = z.looseObject;
 const text = z.string();
 const texts = z.array(text);
 const count = z.int().check(z.minimum(0));
