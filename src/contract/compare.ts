@@ -4,6 +4,7 @@ import { browserAspects, fileAspects, httpAspects, launchAspects } from './compa
 import { describeCheck, describeCommand, describeExpectation } from './describe.js';
 import { DEFAULT_SEND_BACKS, strictness, turnStrictness } from './merge.js';
 import type { Check, CommandCheck, CommandExpectation, Contract, RuleLevels } from './model.js';
+import { swaysChecks } from './plain-setup.js';
 
 /** One way in which a contract demands less, or something else, than it did. */
 export interface Weakening {
@@ -63,7 +64,9 @@ function policyAspects(before: Contract, after: Contract, rules: RuleLevels): As
   });
   return [
     fixedOnceSet('goal', before.goal, after.goal),
-    fixedOnceSet('setup', before.setup, after.setup),
+    before.setup
+      ? fixed('setup', before.setup, after.setup)
+      : ['setup', undefined, after.setup, swaysChecks(before, after.setup)],
     fixedOnceSet('env', before.setup && before.env, after.env),
     fixed('inherit_env', before.inheritEnv.toSorted(), after.inheritEnv.toSorted()),
     mayWiden('changes.frozen', before.changes.frozen.flat(), after.changes.frozen.flat()),

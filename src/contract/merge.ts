@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Check, Contract, GuardSetting, RuleLevels, TurnMode } from './model.js';
+import { swaysChecks } from './plain-setup.js';
 
 export const DEFAULT_SEND_BACKS = 5;
 const TURN_MODES: TurnMode[] = ['off', 'shadow', 'controlled'];
@@ -64,7 +65,7 @@ export function mergeContracts(standing: Contract, task: Contract, rules: RuleLe
         : criterion,
     ),
     checks: checks.entries,
-    setup: standing.setup ?? task.setup,
+    setup: standing.setup ?? (swaysChecks(standing, task.setup) ? undefined : task.setup),
     env: standing.setup ? standing.env : task.env,
     inheritEnv: standing.inheritEnv,
     changes: {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, posix, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { findWeakenings, type Weakening } from '../contract/compare.js';
 import { isDropIn } from '../contract/drop-in-file.js';
 import { mergeContracts } from '../contract/merge.js';
@@ -96,6 +97,15 @@ function currentText({ root, change, committed }: ContractRequest, path: string)
   return isDropIn(path, inCommit) ? (onDisk() ?? inCommit) : inCommit;
 }
 
+/** Adding a check is free, so its `outputs` must exempt nothing from the other checks or from the limits on paths. */
+function withoutNewOutputs(current: Contract, earlier: Contract): Contract {
+  const known = new Set(earlier.checks.map(({ id }) => id));
+  return {
+    ...current,
+    checks: current.checks.map((check) => (known.has(check.id) ? check : { ...check, outputs: [] })),
+  };
+}
+
 /** One file, held against its earlier self. Undefined if there neither is nor was one. */
 function loadFile(
   request: ContractRequest & { parse: Parse },
@@ -138,14 +148,22 @@ function loadFile(
   const accepted = reused || findings.every((finding) => finding.approved);
   if (accepted && !now) return undefined;
   const current = valid ?? earlier;
-  const policy = accepted ? current : { ...mergeContracts(earlier, current, RULE_LEVELS), checks: earlier.checks };
+  const policy = accepted
+    ? withoutNewOutputs(current, earlier)
+    : { ...mergeContracts(earlier, current, RULE_LEVELS), checks: earlier.checks };
   return { path, current, policy, dropIn: false, findings, notes };
 }
 
 function ignoredSettings(file: Loaded, merged: Contract): string[] {
   const inherits = file.policy.inheritEnv.some((name) => !merged.inheritEnv.includes(name));
-  const notes = inherits ? [`${file.path} cannot add to inherit_env: only the standing contract can.`] : [];
-  return [...notes, ...(file.dropIn ? [] : ignoredLevels(file, merged))];
+  const { setup } = file.policy;
+  return [
+    ...(inherits ? [`${file.path} cannot add to inherit_env: only the standing contract can.`] : []),
+    ...(setup && !isDeepStrictEqual(setup, merged.setup)
+      ? [`The setup of ${file.path} is not run: put it in the standing contract.`]
+      : []),
+    ...(file.dropIn ? [] : ignoredLevels(file, merged)),
+  ];
 }
 
 function ignoredLevels(file: Loaded, merged: Contract): string[] {
