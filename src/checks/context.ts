@@ -35,6 +35,8 @@ export interface CheckContext {
   /** Without it, no evidence is gathered. */
   onEvidence?(id: string, evidence: Evidence): void;
   onProgress?(event: Progress): void;
-  /** Gives a check a tree of its own to run in. */
-  isolate?(check: Check, run: (root: string) => Promise<CheckResult>): Promise<CheckResult>;
+  /** Gives a check a place of its own to run in. */
+  isolate?(check: Check, run: (place: Place) => Promise<CheckResult>): Promise<CheckResult>;
 }
+
+export type Place = Pick<CheckContext, 'root' | 'environment'>;

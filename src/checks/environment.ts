@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
-import { delimiter, dirname, isAbsolute, join, normalize, resolve } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, normalize, relative, resolve } from 'node:path';
 import { COMMIT_VARIABLES, GIT_OVERRIDE } from '../contract/check-defaults.js';
 import type { CommandCheck, Launch } from '../contract/model.js';
-import { isWithin } from '../system/paths.js';
+import { isWithin, realFolder } from '../system/paths.js';
 import { CHECKING } from '../system/recursion.js';
-import type { CheckContext } from './context.js';
+import type { Place } from './context.js';
 
 const LOCAL_BINARIES = ['node_modules/.bin', '.venv/bin', '.venv/Scripts', 'venv/bin', 'venv/Scripts', 'vendor/bin'];
 
@@ -52,19 +52,28 @@ export function commitEnvironment(commit: string, named: readonly string[]): Nod
   };
 }
 
-/** npx and an active virtualenv put the working tree on PATH, through which a check would test that and not the commit. */
-export function apartFrom(project: string, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const key = pathKeyOf(env);
-  const isProjects = (folder: string): boolean =>
-    isWithin(folder, project) && LOCAL_BINARIES.some((binaries) => resolve(folder).endsWith(normalize(binaries)));
-  const folders = env[key]?.split(delimiter).filter((folder) => !(isAbsolute(folder) && isProjects(folder)));
-  return { ...env, CI: 'true', [key]: folders?.join(delimiter) };
+const holdsPackages = (folder: string): boolean =>
+  LOCAL_BINARIES.some((binaries) => folder.endsWith(normalize(`/${binaries}`))) ||
+  existsSync(join(folder, '../pyvenv.cfg'));
+
+/**
+ * npx, direnv and an active virtualenv put the working tree on PATH, through which a check would test that and not the
+ * commit. Each such folder gives way to the checkout's. One that the checkout lacks may be a toolchain, and stays.
+ */
+export function apartFrom(project: string, { root, environment }: Place): NodeJS.ProcessEnv {
+  const key = pathKeyOf(environment);
+  const folders = environment[key]?.split(delimiter).flatMap((written) => {
+    // A link may lead into the working tree, or out of it as a shared node_modules does.
+    const spellings = isAbsolute(written) ? [resolve(written), realFolder(written)] : [];
+    const folder = spellings.find((each) => isWithin(each, project));
+    if (!folder) return [written];
+    const twin = join(root, relative(project, folder));
+    return holdsPackages(folder) || existsSync(twin) ? [twin] : [twin, written];
+  });
+  return { ...environment, CI: 'true', [key]: folders?.join(delimiter) };
 }
 
-export function environmentFor(
-  check: Launch,
-  { root, environment }: Pick<CheckContext, 'root' | 'environment'>,
-): NodeJS.ProcessEnv {
+export function environmentFor(check: Launch, { root, environment }: Place): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = { ...environment, [CHECKING]: root, ...check.env };
   if (COMMIT_VARIABLES.some((name) => name in environment)) {
     for (const name of COMMIT_VARIABLES) env[name] = environment[name];

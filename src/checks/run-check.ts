@@ -7,7 +7,7 @@ import type { Redact } from '../system/redact.js';
 import { clip } from '../system/text.js';
 import { Capture, type Output } from './capture.js';
 import { runCommand } from './command.js';
-import type { CheckContext, Evidence } from './context.js';
+import type { CheckContext, Evidence, Place } from './context.js';
 import { blankDetails } from './details.js';
 import { excerptOf } from './excerpt.js';
 import { type Attempt, folderProblem } from './launch.js';
@@ -104,8 +104,8 @@ async function runHere(check: Check, context: CheckContext): Promise<CheckResult
 export async function runCheck(check: Check, context: CheckContext): Promise<CheckResult> {
   if (context.signal?.aborted) return resultOf(check, interruption(context.signal), context);
   context.onProgress?.({ type: 'started', id: check.id });
-  const run = (root: string): Promise<CheckResult> => runHere(check, { ...context, root });
-  const result = await (context.isolate?.(check, run) ?? run(context.root));
+  const run = (place: Place): Promise<CheckResult> => runHere(check, { ...context, ...place });
+  const result = await (context.isolate?.(check, run) ?? runHere(check, context));
   context.onProgress?.({ type: 'finished', result });
   return result;
 }

@@ -1,5 +1,5 @@
 import type { CheckContext } from '../checks/context.js';
-import { apartFrom, commitEnvironment, worktreeEnvironment } from '../checks/environment.js';
+import { commitEnvironment, worktreeEnvironment } from '../checks/environment.js';
 import { type CheckResult, unverified } from '../checks/result.js';
 import { resultOf } from '../checks/run-check.js';
 import { redactorFor } from '../checks/secrets.js';
@@ -95,9 +95,8 @@ async function runSelected(
   };
   if (commit) {
     const { runInCleanCheckouts } = await import('./clean-run.js');
-    const baseline = commitEnvironment(commit, policy.inheritEnv);
-    const environment = dropIn ? baseline : apartFrom(root, baseline);
-    const clean = { ...run, commit, contract: current, forbidsNewFiles: dropIn };
+    const environment = commitEnvironment(commit, policy.inheritEnv);
+    const clean = { ...run, commit, contract: current, dropIn };
     return { snapshot, ...(await runInCleanCheckouts(git, clean, { ...context, environment })) };
   }
   return runUntilSettled(git, {

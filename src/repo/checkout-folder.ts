@@ -1,8 +1,9 @@
 import { spawn } from 'node:child_process';
-import { mkdtempSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync } from 'node:fs';
 import { hostname, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { shortId } from '../system/hash.js';
+import { isWithin, realFolder } from '../system/paths.js';
 import { endOrphansOf } from '../system/process.js';
 import { isAlive } from '../system/process-tree.js';
 import { Checkout } from './checkout.js';
@@ -15,6 +16,12 @@ const MOST_FILES_TO_WAIT_FOR = 5000;
 
 /** Containers may share a temporary folder, and a process id means something in one of them only. */
 const prefix = (): string => `donewhen-verify-${shortId(hostname())}-`;
+
+/** Some CI jobs and sandboxes point TMPDIR into the working tree. */
+function temporaryFolder(project: string): string {
+  const usual = realFolder(tmpdir());
+  return isWithin(usual, project) && existsSync('/tmp') ? realFolder('/tmp') : usual;
+}
 
 /** What cannot be removed now is left to the next run. It must not cost this one its verdict. */
 function discard(folder: string): void {
@@ -50,7 +57,7 @@ export async function withCheckouts<T>(
   commit: string,
   work: (create: () => Checkout) => Promise<T>,
 ): Promise<T> {
-  const parent = realpathSync.native(tmpdir());
+  const parent = temporaryFolder(git.repository.root);
   clearAbandoned(parent);
   const folder = mkdtempSync(join(parent, `${prefix()}${process.pid}-`));
   const made: Checkout[] = [];

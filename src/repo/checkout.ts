@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Store } from '../state/store.js';
@@ -39,11 +39,14 @@ export class Checkout {
   #inventory: Inventory;
   #spares: Spares;
   #drift: Drift = { damaged: [], added: [] };
+  /** What belongs in the folder above the tree, where tools look for packages and settings too. */
+  #above: string[];
 
   /** `folder` is new. The tree goes inside it, under the name of the user's own. */
   constructor(source: Git, commit: string, folder: string, name: string) {
     this.root = join(folder, 'tree', name);
     this.#commit = commit;
+    this.#above = [name];
     this.#index = join(folder, 'index');
     const gitDir = join(this.root, '.git');
     this.#git = new Git({ root: this.root, gitDir, commonDir: gitDir }, new Store(folder));
@@ -67,7 +70,7 @@ export class Checkout {
     this.#drift = this.#inventory.drift();
     const { damaged, added } = this.#drift;
     const atCommit = (): boolean => resolveRevision(this.#git, 'HEAD', 'commit') === this.#commit;
-    if (damaged.includes('.git') || (damaged.includes('.git/HEAD') && !atCommit())) return HEADLESS;
+    if (damaged.includes('.git') || ([...damaged, ...added].some(isInGitFolder) && !atCommit())) return HEADLESS;
     const touched = [...damaged, ...added].filter((path) => !isInGitFolder(path));
     return touched.length > 0 ? this.#status(touched) : UNALTERED;
   }
@@ -75,6 +78,9 @@ export class Checkout {
   /** Undoes what the last `inspect` saw. */
   restore(): void {
     const { damaged, added } = this.#drift;
+    const parent = dirname(this.root);
+    mkdirSync(parent, { recursive: true });
+    for (const name of readdirSync(parent)) if (!this.#above.includes(name)) removeAll(join(parent, name));
     for (const path of [...added, ...damaged]) removeAll(path ? diskPath(this.root, path) : this.root);
     const committed: RawPath[] = [];
     for (const path of damaged) {
@@ -93,6 +99,7 @@ export class Checkout {
   adopt(spare: boolean): void {
     const before = this.#inventory.entries;
     this.#inventory = new Inventory(this.root);
+    this.#above = readdirSync(dirname(this.root));
     this.#drift = { damaged: [], added: [] };
     if (!spare) return;
     const made = [...this.#inventory.entries].filter(

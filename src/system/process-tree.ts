@@ -38,6 +38,11 @@ function descendants(root: number): number[] {
   return [...found].slice(1);
 }
 
+/** Signals every process whose environment holds `mark`. Only Linux can find these. */
+export function signalMarked(mark: string, signal: NodeJS.Signals): void {
+  if (process.platform === 'linux') for (const pid of markedProcesses(mark)) signalQuietly(pid, signal);
+}
+
 /** Signals what is left of a process group. */
 export function signalGroup(pid: number, signal: NodeJS.Signals): void {
   if (process.platform !== 'win32') signalQuietly(-pid, signal);

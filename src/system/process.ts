@@ -1,6 +1,6 @@
 import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import spawn from 'cross-spawn';
-import { signalGroup, signalTree } from './process-tree.js';
+import { signalGroup, signalMarked, signalTree } from './process-tree.js';
 
 export type StreamName = 'stdout' | 'stderr';
 
@@ -26,16 +26,29 @@ const GRACE_MS = 1000;
 /** How long output may still arrive after the exit, before whatever holds the pipe open is ended. */
 const DRAIN_MS = 300;
 
-/** No process has this id, so only the marked ones are signalled. */
-const NO_PROCESS = 2 ** 31 - 1;
-
 let started = 0;
 
 const markOf = (owner: number): string => `DONEWHEN_PROCESS_${owner}_`;
 
-/** Ends what a donewhen process that was killed had started. Only Linux can find these. */
+/** The name is unique, so that a donewhen run inside a marked process keeps it for its own children. */
+const newMark = (): string => `${markOf(process.pid)}${started++}`;
+
+/** Ends what a donewhen process that was killed had started. */
 export function endOrphansOf(owner: number): void {
-  signalTree(NO_PROCESS, markOf(owner), 'SIGKILL');
+  signalMarked(markOf(owner), 'SIGKILL');
+}
+
+/** Gives `work` an environment, and afterwards ends all that inherited it, daemons too. */
+export async function endingDaemons<T>(
+  env: NodeJS.ProcessEnv,
+  work: (env: NodeJS.ProcessEnv) => Promise<T>,
+): Promise<T> {
+  const mark = newMark();
+  try {
+    return await work({ ...env, [mark]: '1' });
+  } finally {
+    signalMarked(`${mark}=`, 'SIGKILL');
+  }
 }
 
 function start({ command, cwd, env, stdin }: ProcessRequest): ChildProcess {
@@ -54,8 +67,7 @@ function start({ command, cwd, env, stdin }: ProcessRequest): ChildProcess {
 /** Runs a process to its end, and leaves nothing of its group behind. */
 export function runProcess(request: ProcessRequest): Promise<ProcessEnd> {
   if (request.signal.aborted) return Promise.resolve({ how: 'aborted' });
-  // The name is unique, so that a donewhen run inside this process keeps it for its own children.
-  const mark = `${markOf(process.pid)}${started++}`;
+  const mark = newMark();
   return new Promise((resolve) => {
     let child: ChildProcess;
     try {

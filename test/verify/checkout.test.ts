@@ -123,7 +123,46 @@ test.each([
   expect(byId(report)).toEqual({ command: 'unverified', file: 'passed' });
 });
 
+test("no check finds an earlier one's daemon, or its files beside the tree; what setup left lasts for the run", () => {
+  const daemon = (name: string) =>
+    `setsid sh -c 'echo $$ > "$HOME/${name}"; exec sleep 30' >/dev/null 2>&1 & until test -s "$HOME/${name}"; do :; done`;
+  const lives = (name: string) => `ps -o stat= -p "$(cat "$HOME/${name}")" | grep -qv Z`;
+  const repo = withChecks(
+    [
+      { id: 'first', run: `mkdir ../node_modules; ${daemon('check')}` },
+      { id: 'next', run: `! ${lives('check')} && ${lives('setup')} && test ! -e ../node_modules -a -e ../made` },
+    ],
+    {},
+    { setup: `touch ../made; ${daemon('setup')}` },
+  );
+  expect(byId(repo.json('verify'))).toEqual({ first: 'passed', next: 'passed' });
+  expect(repo.exec('sh', ['-c', lives('setup')]).code).toBe(1);
+});
+
+test('a commit on a branch that setup made moves HEAD', () => {
+  const repo = withChecks([{ id: 'it', run: 'git commit -q --allow-empty -m x' }], {}, { setup: 'git checkout -qb x' });
+  expect(repo.json('verify').checks).toMatchObject([{ cause: 'source-changed' }]);
+});
+
 describe('the environment', () => {
+  test('leads to no folder of the working tree that the commit has, or that holds packages', () => {
+    const tools = { own: 'bin', python: 'env/bin', linked: 'node_modules/.bin', toolchain: 'tools' };
+    const checks = Object.keys(tools).map((id) => ({ id, run: `${id}-tool` }));
+    const repo = withChecks([...checks, { id: 'upwards', run: 'node -e "require(\'dep\')"' }], { 'bin/keep': '' });
+    for (const [id, folder] of Object.entries(tools)) repo.write({ [`${folder}/${id}-tool`]: '#!/bin/sh\n' });
+    repo.write({ 'env/pyvenv.cfg': '', 'node_modules/dep/index.js': '', 'tmp/keep': '' });
+    repo.sh('find . -name "*-tool" -exec chmod +x {} + && ln -s "$PWD" ../link');
+    const folders = ['bin', 'env/bin', '../link/node_modules/.bin', 'tools'].map((folder) => repo.path(folder));
+    const env = { PATH: [...folders, repo.env.PATH].join(':'), TMPDIR: repo.path('tmp') };
+    expect(byId(repo.json('verify', { env }))).toEqual({
+      own: 'unverified',
+      python: 'unverified',
+      linked: 'unverified',
+      toolchain: 'passed',
+      upwards: 'failed',
+    });
+  });
+
   test('is a baseline, the named variables and the commit', () => {
     const run =
       'test "$OTHER|$WANTED|$SHARED|$OWN|$DONEWHEN_COMMIT" = "|yes|top|own|$(git rev-parse HEAD)" && test -d "$HOME"';
