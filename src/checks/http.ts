@@ -1,6 +1,6 @@
 import { mediaType } from '../contract/fields.js';
 import type { ContentAssertion, HttpCheck } from '../contract/model.js';
-import { codeOf } from '../system/errors.js';
+import { codeOf, messageOf } from '../system/errors.js';
 import { bindingWithoutMarker, expandVariables, noAnswer, unbound } from './app.js';
 import { digestOf, judgeContent, tooLarge } from './content.js';
 import { type HttpDetails, httpDetails } from './details.js';
@@ -88,6 +88,13 @@ async function judgeResponse(
   return check.literal && body.status === 'unverified' ? body : worstOutcome([code, body]);
 }
 
+/** The error's own words could repeat a header's value. */
+function unanswered(check: HttpCheck, { cause }: Error): Outcome {
+  if (messageOf(cause) === 'bad port')
+    return unverified('unreachable', 'Node and browsers refuse this port; use another');
+  return noAnswer(check, codeOf(cause) ?? 'the request could not be made');
+}
+
 export async function runHttpCheck(check: HttpCheck, attempt: Attempt): Promise<Ran> {
   const { context, stop } = attempt;
   const names = Object.keys(check.headers);
@@ -105,9 +112,7 @@ export async function runHttpCheck(check: HttpCheck, attempt: Attempt): Promise<
       await response.body?.cancel().catch(() => {});
       return { ...outcome, http };
     } catch (error) {
-      // The error's own words could repeat a header's value.
-      const cause = codeOf((error as Error).cause) ?? 'the request could not be made';
-      return { ...(stop.signal.aborted ? stop.signal.reason : noAnswer(check, cause)), http };
+      return { ...(stop.signal.aborted ? stop.signal.reason : unanswered(check, error as Error)), http };
     }
   });
 }

@@ -20,6 +20,8 @@ import { checkSteps, webUrl, withLowerCaseNames } from './fields.js';
 import type { Complain } from './schema-errors.js';
 import { readPath, readTimeout, toCommand } from './yaml-values.js';
 
+/** Node's fetch drops, replaces or refuses these, so the request would not be the one that was written. */
+const UNSENDABLE = /^(host|sec-fetch-mode|expect|keep-alive|transfer-encoding|upgrade)$/i;
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
 const DEFAULT_STEP_TIMEOUT_MS = 10_000;
 const DIAGNOSTICS = {
@@ -107,6 +109,8 @@ export function readHttpCheck(entry: CheckEntry, common: CheckBase & Launch, com
   const isJson = typeof entry.body === 'object';
   if (entry.body !== undefined && ['GET', 'HEAD'].includes(method))
     complain(['body'], `a ${method} request has no body. Add "method: POST".`);
+  for (const name of Object.keys(entry.headers ?? {}).filter((each) => UNSENDABLE.test(each)))
+    complain(['headers', name], `the ${name} header cannot be set. Send this request with curl, under "run".`);
   return {
     ...common,
     ...readApp(entry, 'http', complain),

@@ -218,3 +218,20 @@ createServer(async (request, response) => {
     expect(['runs', 'starts'].map((name) => repo.read(`${repo.home}/${name}`).match(/\n/g).length)).toEqual([1, 2]);
   });
 });
+
+describe('a request', () => {
+  test('has a variable masked in any header', () => {
+    const serve = `node -e "http.createServer((q, r) => { console.log(q.headers); r.end(); }).listen(process.env.PORT)"`;
+    const check = { id: 'it', serve, http: 'http://127.0.0.1:$PORT/', headers: { 'X-Tenant': `\${TENANT}` } };
+    const repo = withChecks([check], {}, { inherit_env: ['TENANT'] });
+    expect(repo.json('verify', { env: { TENANT: 'tenant-value' } }).code).toBe(0);
+    expect(everythingIn(repo, '.donewhen/evidence')).toContain("'x-tenant': '[redacted]'");
+  });
+
+  test('that cannot be sent as written says why', () => {
+    const http = 'http://127.0.0.1:10080/';
+    const withHost = withChecks([{ id: 'it', http, headers: { Host: 'a.test' } }]);
+    expect(withHost.json('verify')).toMatchObject({ code: 2, error: expect.stringContaining('Host header') });
+    expect(withChecks([{ id: 'it', http }]).json('verify').checks[0].message).toContain('refuse this port');
+  });
+});
