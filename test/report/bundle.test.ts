@@ -77,6 +77,14 @@ test("reports overwrite neither each other nor the project's own manifest", () =
   expect([repo.sh('git status -s'), readdirSync(repo.home)]).toEqual(['', ['.gitconfig']]);
 });
 
+test("a bundle replaces an earlier one, and a file of the user's only if an option names it", () => {
+  const repo = withChecks([{ id: 'it', run: 'true' }]).write({ 'out/junit.xml': 'mine' });
+  expect(repo.run('verify --output out/')).toMatchObject({ code: 2, stderr: expect.stringContaining('junit.xml') });
+  expect(repo.read('out/junit.xml')).toBe('mine');
+  expect(repo.run('verify --output out/ --junit-output out/junit.xml').code).toBe(0);
+  expect(repo.run('verify --output out/').code).toBe(0);
+});
+
 test("check's bundle is about the working tree, and names no commit", () => {
   const repo = withChecks([{ id: 'it', run: 'true' }]).write({ edit: '' });
   const { snapshot } = repo.json('check --output ../out/');

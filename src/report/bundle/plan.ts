@@ -36,15 +36,23 @@ function jsonFile(output: string): string {
 
 export const isOwnFolder = (folder: string): boolean => [BUNDLE_FOLDER, DROP_IN_FOLDER].includes(basename(folder));
 
-/** Many projects have a manifest.json of their own. */
-function requireNoOtherManifest(file: string): void {
+/** The files of the bundle that lies in a folder. Many projects have a manifest.json of their own. */
+function earlierBundle(folder: string): string[] {
+  const file = join(folder, MANIFEST);
   try {
-    if (statSync(file, { throwIfNoEntry: false })?.size) readManifest(file);
+    const listed = statSync(file, { throwIfNoEntry: false })?.size ? readManifest(file).artifacts : [];
+    return [file, ...listed.map(({ path }) => join(folder, path))];
   } catch {
-    throw new DonewhenError(
-      `${file} is not a bundle's manifest, and would be overwritten. Give --output another folder.`,
-    );
+    return [];
   }
+}
+
+/** A file that no option names may replace only what an earlier run wrote, and not the junit.xml of the user's tests. */
+function requireNoOtherFile(unnamed: string[], folder: string): void {
+  const ours = earlierBundle(folder);
+  const other = unnamed.find((file) => existsSync(file) && !ours.includes(file));
+  if (other)
+    throw new DonewhenError(`${other} is no part of a bundle, and would be overwritten. Give --output another folder.`);
 }
 
 /** `onRequest` formats go in a bundle only if an option names them. No path may be one of the `contracts`. */
@@ -72,6 +80,10 @@ export function planOutput(
     );
   const folderInTheWay = written.find((file) => existsSync(file) && statSync(file).isDirectory());
   if (folderInTheWay) throw new DonewhenError(`${folderInTheWay} is a folder, so no report can be written there.`);
-  if (folder && !isOwnFolder(folder)) requireNoOtherManifest(join(folder, MANIFEST));
+  const named = [options.output, ...files.map(({ format }) => options[`${format}Output`])].map(
+    (path) => path && resolve(path),
+  );
+  const unnamed = written.filter((file) => !named.includes(file));
+  if (folder && !isOwnFolder(folder)) requireNoOtherFile(unnamed, folder);
   return { bundle: json && folder ? { folder, json } : undefined, files };
 }
