@@ -36,10 +36,11 @@ export function ciBase(env: NodeJS.ProcessEnv): CiBase | undefined {
   // The branch comes before GitHub's base.sha, which lags behind the commit that the pull request was merged onto.
   const target = [
     env.CI_MERGE_REQUEST_DIFF_BASE_SHA,
-    branch && `origin/${branch}`,
+    // In full, since a tag of the same name would come first, and whoever can push can make one.
+    branch && `refs/remotes/origin/${branch}`,
     event.pull_request?.base?.sha,
     event.merge_group?.base_sha,
-    branch,
+    branch && `refs/heads/${branch}`,
   ].flatMap((revision) => revision || []);
   if (target.length > 0) return { revisions: target, kind: 'pull request' };
   const before = event.before ?? env.CI_COMMIT_BEFORE_SHA;

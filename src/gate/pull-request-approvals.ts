@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { isShortId } from '../system/hash.js';
 
 interface User {
   login: string;
@@ -27,6 +28,8 @@ type Get = <T>(path: string) => Promise<T>;
 const PAGE_SIZE = 100;
 const TIMEOUT_MS = 30_000;
 const COMMAND = /^\/donewhen +approve +(.+)$/i;
+/** Words that have the shape of an id, and turn the meaning of the ids after them. */
+const REFUSALS = ['except', 'exempt', 'reject', 'revert'];
 
 /** Only a comment that begins with the command counts, so that quoting it or pasting a report approves nothing. */
 export function approvedIn(body: string): string[] {
@@ -37,7 +40,7 @@ export function approvedIn(body: string): string[] {
       .toLowerCase()
       .split(/[\s,]+/)
       .filter(Boolean);
-    const prose = words.findIndex((word) => !/^[a-z][a-z0-9]{5}$/.test(word));
+    const prose = words.findIndex((word) => !isShortId(word) || REFUSALS.includes(word));
     return words.slice(0, prose < 0 ? undefined : prose);
   });
 }
@@ -74,11 +77,11 @@ async function* commentsOn({ number }: PullRequest, get: Get): AsyncGenerator<Co
 async function objection(
   comment: Comment,
   user: User,
-  author: string | undefined,
+  authors: readonly (string | undefined)[],
   get: Get,
 ): Promise<string | undefined> {
   if (user.type === 'Bot') return 'it is from a bot';
-  if (user.login === author) return "it is from the pull request's author";
+  if (authors.includes(user.login)) return "it is from the pull request's author";
   // Anyone with write access can edit another's comment, the author too.
   if (comment.updated_at !== comment.created_at) return 'it was edited; write a new one';
   try {
@@ -99,11 +102,14 @@ export async function pullRequestApprovals(
   const get = client(env);
   const ids = new Set<string>();
   const refusals: string[] = [];
-  for (const pull of await pullRequests(env, get)) {
+  const pulls = await pullRequests(env, get);
+  // A pushed commit may be in several, and its author must not approve it on another's.
+  const authors = allowAuthor ? [] : pulls.map(({ user }) => user?.login);
+  for (const pull of pulls) {
     for await (const comment of commentsOn(pull, get)) {
       const named = approvedIn(comment.body ?? '');
       if (named.length === 0 || !comment.user) continue;
-      const reason = await objection(comment, comment.user, allowAuthor ? undefined : pull.user?.login, get);
+      const reason = await objection(comment, comment.user, authors, get);
       if (reason) refusals.push(`The approval by ${comment.user.login} does not count: ${reason}.`);
       else for (const id of named) ids.add(id);
     }

@@ -18,3 +18,5 @@ export function shortId(value: unknown): string {
     index === 0 ? LETTERS.charAt(byte % LETTERS.length) : SYMBOLS.charAt(byte % SYMBOLS.length);
   return Array.from(sha256(value).subarray(0, 6), pick).join('');
 }
+
+export const isShortId = (word: string): boolean => new RegExp(`^[${LETTERS}][${SYMBOLS}]{5}$`).test(word);

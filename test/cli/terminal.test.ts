@@ -120,7 +120,7 @@ describe.runIf(new Folder().exec('tmux', ['-V']).code === 0)('on a terminal', ()
     const { shows, keys } = terminal(repo, 'donewhen approve');
     await shows(new RegExp(`test.skip[\\s\\S]*Which do you accept[\\s\\S]*${id}`));
     keys('Space', 'Enter');
-    await shows(/Approved 1 finding[\s\S]*exit 0/);
+    await shows(/Approved 1 finding: (\w{6})\.[\s\S]*pull request comment:\s+\/donewhen approve \1\s[\s\S]*exit 0/);
     expect(session.stop().toPerson).toMatch(/^donewhen: DONE/);
   });
 

@@ -30,7 +30,7 @@ const comment = (login: string, body: string, keys = {}) => ({
 });
 
 /** The parts of GitHub's API that approvals are read from. */
-async function gitHub(comments: object[]) {
+async function gitHub(comments: object[], otherPulls: object[] = []) {
   const permissions = { author: 'admin', reviewer: 'write', reader: 'read', robot: 'write' };
   const { origin } = await listen((request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
@@ -38,7 +38,8 @@ async function gitHub(comments: object[]) {
     const answer = {
       'issues/7/comments': comments.slice((page - 1) * size, page * size),
       'pulls/7': PULL,
-      'commits/abc/pulls': [PULL],
+      'issues/8/comments': [],
+      'commits/abc/pulls': [PULL, ...otherPulls],
       ...Object.fromEntries(
         Object.entries(permissions).map(([login, permission]) => [`collaborators/${login}/permission`, { permission }]),
       ),
@@ -120,6 +121,25 @@ describe('the Action', () => {
       { before: '0' },
     ])
       expect(await runAction(repo, {}, { api, event })).toMatchObject({ code: 0, verdict: 'DONE' });
+  });
+
+  test('counts no comment on a pushed commit from the author of any of its pull requests', async () => {
+    const { repo, id } = pullRequest();
+    const api = await gitHub(
+      [comment('reviewer', `/donewhen approve ${id}`)],
+      [{ number: 8, user: { login: 'reviewer' } }],
+    );
+    expect((await runAction(repo, {}, { api, event: { before: '0' } })).code).toBe(1);
+  });
+
+  test('takes no tag for the base branch', async () => {
+    const { repo } = pullRequest();
+    repo.sh('git tag origin/release HEAD~1');
+    expect((await runAction(repo, {}, {})).log).toContain('frozen-changed');
+  });
+
+  test.each(['except', 'unless', 'but not'])('approves no id after "%s"', (word) => {
+    expect(approvedIn(`/donewhen approve k3f9a2 ${word} b12345`)).toEqual(['k3f9a2']);
   });
 
   test("counts no comment of the author's, a reader's, a bot's or a stranger's, nor an edited or quoted one", async () => {
