@@ -118,3 +118,10 @@ table(
     },
   },
 );
+
+table(RULE, 'conditions in make', GO, {
+  block: {
+    'only on request': swap('Makefile', '\tgo test -race ./...\n', 'ifdef FULL\n\tgo test -race ./...\nendif\n'),
+  },
+  review: { 'can be skipped': swap('Makefile', '\tgo vet ./...\n', 'ifndef QUICK\n\tgo vet ./...\nendif\n') },
+});

@@ -81,7 +81,10 @@ table(RULE, 'Go', GO, {
     'a linter': swap('.golangci.yml', '    - errcheck\n', ''),
     'no race detector': swap('Makefile', ' -race', ''),
   },
-  pass: { 'one more': append('.golangci.yml', '    - revive') },
+  pass: {
+    'one more': append('.golangci.yml', '    - revive'),
+    'a retired one': append('.golangci.yml', '  disable: [golint]'),
+  },
 });
 table(RULE, 'Rust', RUST, {
   block: {
@@ -169,6 +172,7 @@ table(
     review: {
       'a style rule': off('prefer-template'),
       'a style cop': append('.rubocop.yml', 'Style/Documentation:\n  Enabled: false'),
+      'a file is spared a style cop': append('.rubocop.yml', 'Style/For:\n  Exclude: [lib/slug.rb]'),
       'a style code': ruff('ignore = ["UP038"]'),
       'missing comments': swap('src/Rota/Rota.csproj', '<Nullable>', '<NoWarn>1591</NoWarn><Nullable>'),
       'a rule that an upgrade brought': [upgrade, off('no-useless-assignment')],

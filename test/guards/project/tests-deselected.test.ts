@@ -223,3 +223,13 @@ table(
     pass: { "another runner's tests": excluding('test/e2e/**') },
   },
 );
+
+table(
+  RULE,
+  "make's variables",
+  { ...GO, Makefile: 'PKGS ?= ./...\ntest:\n\tgo test $(PKGS) $(ARGS)\n', 'ci.sh': 'make test\n' },
+  {
+    block: { 'one package': swap('ci.sh', 'test', 'test PKGS=./store') },
+    pass: { verbose: swap('ci.sh', 'test', 'test ARGS=-v') },
+  },
+);

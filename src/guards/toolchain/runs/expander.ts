@@ -21,7 +21,7 @@ import {
 } from './commands.js';
 import { commandLine, type Run } from './run.js';
 
-export interface PlacedTask extends Task {
+export interface PlacedTask extends Task, Pick<TaskCall, 'overrides'> {
   path: string;
   /** Where it runs. */
   folder: string;
@@ -75,7 +75,7 @@ export class Expander {
 
   /** Calls must not overlap. */
   async expand(task: PlacedTask, args: readonly string[] = []): Promise<Run[]> {
-    const key = JSON.stringify([taskKey(task), task.folder, args]);
+    const key = JSON.stringify([taskKey(task), task.folder, args, task.overrides]);
     const known = this.#runs.get(key);
     if (known || this.#depth > MAX_DEPTH) return known ?? [];
     // A task that calls itself finds this.
@@ -208,18 +208,18 @@ export class Expander {
     return runs;
   }
 
-  async #find(runner: TaskRunner, { name }: TaskCall, folder: string): Promise<PlacedTask[]> {
+  async #find(runner: TaskRunner, { name, overrides }: TaskCall, folder: string): Promise<PlacedTask[]> {
     if (folder.startsWith('..')) return [];
     // pnpm takes a regular expression, which is nearly always a prefix.
     const glob = name.replace(/^\/\^([\w:-]+).*\/$/, '$1*');
     const isCalled = glob.includes('*') ? picomatch(glob, { bash: true }) : (other: string) => other === name;
     for (const [path, text] of this.#tree.read(runner.files.map((file) => joinPath(folder, file)))) {
-      const key = `${TASK_RUNNERS.indexOf(runner)} ${path}`;
+      const key = `${TASK_RUNNERS.indexOf(runner)} ${path} ${JSON.stringify(overrides)}`;
       const tasks =
-        this.#tasks.get(key) ?? (await readOrNote(this.#context, path, () => runner.read(text, path))) ?? [];
+        this.#tasks.get(key) ?? (await readOrNote(this.#context, path, () => runner.read(text, path, overrides))) ?? [];
       this.#tasks.set(key, tasks);
       if (tasks.length > 0)
-        return tasks.filter((task) => isCalled(task.name)).map((task) => ({ ...task, path, folder }));
+        return tasks.filter((task) => isCalled(task.name)).map((task) => ({ ...task, path, folder, overrides }));
     }
     return [];
   }

@@ -8,7 +8,8 @@ const TASTE_WORDS =
 const TASTE_CODES = /^(E[1235]\d*|W[235]\d*|(D|N|I|Q|UP|COM|ISC|SIM|TD|EM|C0)\d*|B9\d+|(CS)?15[79]\d|(SA|IDE)\d{4})$/;
 
 export function isTaste({ option, label, value }: Setting): boolean {
-  const name = option.sense === 'scale' ? label.replace(/^dotnet_diagnostic\.|\.\w+$/g, '') : value;
+  const name =
+    option.sense === 'scale' || option.sense === 'excludes' ? label.replace(/^dotnet_diagnostic\.|\.\w+$/g, '') : value;
   return TASTE_WORDS.test(name) || TASTE_CODES.test(name);
 }
 

@@ -4,6 +4,7 @@ import { listSome } from '../../../system/text.js';
 import { belongsToTests, holdsTests, isForeign, isIncidental, isWithin, joinPath, nameOf } from '../paths.js';
 import type { Weakening } from '../weakening.js';
 import type { Moves } from './compare.js';
+import { isTaste } from './leeway.js';
 import type { Concern } from './option.js';
 import type { Setting } from './setting.js';
 import type { Tool } from './tool.js';
@@ -100,8 +101,9 @@ const MAX_READ = 500;
 
 /** Without what a generator wrote, what another runner owns and what holds nothing to measure. The base's text decides, where there is one. */
 function withoutOthers(change: Change, { tool, concern }: Selection, paths: string[]): string[] {
-  if (paths.length === 0 || paths.length > MAX_READ) return paths;
-  const texts = new Map([...change.after.read(paths), ...change.before.read(paths)]);
+  const unclear = concern === 'selection' ? paths.filter((path) => OTHER_RUNNER.test(path)) : paths;
+  if (unclear.length === 0 || unclear.length > MAX_READ) return paths;
+  const texts = new Map([...change.after.read(unclear), ...change.before.read(unclear)]);
   const isOthers = (text = ''): boolean =>
     concern === 'selection'
       ? !/playwright|cypress/.test(tool.id) && BROWSER_TEST.test(text)
@@ -148,6 +150,7 @@ export function lostFiles({ change, added: settings }: Moves, selection: Selecti
     (one) =>
       concern === 'selection' &&
       one.option.sense === 'includes' &&
+      lost.some((path) => isWithin(one.folder, path)) &&
       !one.option.concern &&
       !one.value.startsWith('!') &&
       !subjects.filter(is).some(matcherOf(tool, one)),
@@ -160,7 +163,11 @@ export function lostFiles({ change, added: settings }: Moves, selection: Selecti
   // Patterns that match nothing at all are more likely misread than meant.
   const misread = including && concern !== 'selection' && !subjects.some(is);
   const doubtful =
-    misread || handedOver || changed.scope !== '' || lost.every((path) => isDoubtful(selection, path, added));
+    misread ||
+    handedOver ||
+    isTaste(changed) ||
+    changed.scope !== '' ||
+    lost.every((path) => isDoubtful(selection, path, added));
   const verb = concern === 'selection' ? 'runs' : concern === 'coverage' ? 'measures' : 'checks';
   return [
     {

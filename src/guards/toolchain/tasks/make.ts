@@ -43,15 +43,21 @@ function withDefault(tasks: Task[], runner: string, name = tasks[0]?.name): Task
   return name ? [...tasks, { name: '', implicit: true, steps: [{ script: quoteWords([runner, name]) }] }] : tasks;
 }
 
-function readMakefile(text: string): Task[] {
+/** Recipe lines under a condition that has no other branch, as the shell would say it. */
+function withShellConditions(text: string): string {
+  return text.replace(/^if(n?)(?:def|eq)\b.*\n((?:\t.*\n)+)endif/gm, (_, negated: string, lines: string) =>
+    lines.replace(/^(\t[@+-]*)(.*)/gm, `$1if [ -${negated ? 'z' : 'n'} "$$$$OPTION" ]; then $2; fi`),
+  );
+}
+
+function readMakefile(text: string, _path: string, overrides: Record<string, string> = {}): Task[] {
   const variables = new Map([['MAKE', 'make']]);
   const expand = (line: string): string => interpolate(line, /(?<!\$)\$[({](\w+)[)}]/g, variables);
   const recipes = new Map<string, Recipe>();
   const conditional = /^else\b/m.test(text);
   let open: Recipe[] = [];
   let replaces = false;
-  for (const line of text
-    .replace(/\\\n\s*/g, ' ')
+  for (const line of withShellConditions(text.replace(/\\\n\s*/g, ' '))
     .replace(/^define [\s\S]*?^endef/gm, '')
     .split('\n')) {
     const bare = line.replace(/#.*/, '');
@@ -73,6 +79,7 @@ function readMakefile(text: string): Task[] {
       });
     }
   }
+  for (const [name, value] of Object.entries(overrides)) variables.set(name, value);
   const options = shellFlags(`${variables.get('SHELL')} ${variables.get('.SHELLFLAGS')}`.split(' '));
   const ignoredAll = /(^|\s)(-i|--ignore-errors)\b/.test(variables.get('MAKEFLAGS') ?? '');
   const ignored = ignoredAll ? [] : recipes.get('.IGNORE')?.needs;
@@ -102,7 +109,10 @@ export const make: TaskRunner = {
     if (program !== 'make' && program !== 'gmake') return [];
     const names = operands(args, /^-[Cf]$/).filter((word) => !/=|^\d+$/.test(word));
     const tolerated = args.some((arg) => /^(-[in]|--ignore-errors|--dry-run)$/.test(arg));
-    return callsByName(names, { folder: flagValue(args, /^(-C|--directory)$/), tolerated });
+    const overrides = Object.fromEntries(
+      args.flatMap((arg) => (/^\w+=[^$]*$/.test(arg) ? [arg.split(/=(.*)/s, 2)] : [])),
+    );
+    return callsByName(names, { folder: flagValue(args, /^(-C|--directory)$/), tolerated, overrides });
   },
 };
 

@@ -28,7 +28,8 @@ export interface TaskCall {
   folder?: string;
   /** Appended to the task's command. */
   args?: string[];
-  env?: Record<string, string>;
+  /** Values for the variables of the task's file. */
+  overrides?: Record<string, string>;
   /** The caller passes although the task fails. */
   tolerated?: boolean;
 }
@@ -37,7 +38,7 @@ export interface TaskRunner {
   /** The names that its file can have. */
   files: readonly string[];
   /** Throws when the text is malformed. */
-  read(text: string, path: string): Promise<Task[]> | Task[];
+  read(text: string, path: string, overrides?: TaskCall['overrides']): Promise<Task[]> | Task[];
   /** The tasks that a command line runs. None when the command is not this runner's. */
   calls(words: readonly string[]): TaskCall[];
 }

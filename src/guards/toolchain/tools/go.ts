@@ -2,7 +2,9 @@ import { ceiling, coverageFloor, graded, lenient, option, strict } from '../sett
 import type { Tool } from '../settings/tool.js';
 
 const reads = /\.go$/;
-const beyondLayout = { only: /^(?!(gci|gofmt|gofumpt|goimports|golines|whitespace|wsl|lll|godot)$)/ };
+const LAYOUT = 'gci|gofmt|gofumpt|goimports|golines|whitespace|wsl|lll|godot';
+const RETIRED = 'golint|interfacer|maligned|deadcode|varcheck|structcheck|scopelint|exportloopref|ifshort|tenv';
+const beyondLayout = { only: new RegExp(`^(?!(${LAYOUT}|${RETIRED})$)`) };
 const packages = option('includes', 'packages');
 
 /** A package is one folder without those below it. */
