@@ -22,3 +22,6 @@ export const GIT_OVERRIDE =
 /** A CI runner's own credentials and controls, which no contract can hand to a check. */
 export const RUNNER_SECRET =
   /^(GITHUB_(TOKEN|ENV|PATH|OUTPUT|STATE|STEP_SUMMARY)|GH_TOKEN|NODE_AUTH_TOKEN|NPM_TOKEN|ACTIONS_(RUNTIME_(TOKEN|URL)|ID_TOKEN_REQUEST_(TOKEN|URL)|RESULTS_URL|CACHE_URL))$/i;
+
+/** The host names of this machine. */
+export const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;

@@ -4,6 +4,7 @@ import {
   DEFAULT_CONTENT_BYTES,
   DEFAULT_VIEWPORT,
   DEFAULT_WAIT_UNTIL,
+  LOOPBACK,
   PORT_VARIABLE,
 } from './check-defaults.js';
 import type {
@@ -22,7 +23,6 @@ import { readPath, readTimeout, toCommand } from './yaml-values.js';
 
 /** Node's fetch drops, replaces or refuses these, so the request would not be the one that was written. */
 const UNSENDABLE = /^(host|sec-fetch-mode|expect|keep-alive|transfer-encoding|upgrade)$/i;
-const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
 const DEFAULT_STEP_TIMEOUT_MS = 10_000;
 const DIAGNOSTICS = {
   page_errors: 'pageErrors',

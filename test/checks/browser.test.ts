@@ -204,3 +204,17 @@ test('without Playwright or a browser, the check is unverified and says how to g
   repo.write({ 'node_modules/playwright/package.json': '{"version":"1.59.0"}' });
   expect(installed()).toMatchObject(missing('1.60 or later'));
 });
+
+test('a served app that sends the page to another server earns no pass, unless the contract allows it', async () => {
+  const { origin } = await listen((_, response) => response.setHeader('content-type', 'text/html').end(PAGE));
+  const serve = `node -e "http.createServer((q, r) => r.writeHead(302, { location: '${origin}' }).end()).listen(process.env.PORT)"`;
+  const check = { serve, browser: 'http://127.0.0.1:$PORT/', steps: [step('expectVisible', '#go')] };
+  const repo = withChecks([
+    { id: 'bound', ...check },
+    { id: 'free', ...check, bind: false },
+  ]);
+  expect(byId(await jsonLater(repo), ({ status, browser }) => `${status} ${browser.revisionBinding.status}`)).toEqual({
+    bound: 'unverified mismatch',
+    free: 'passed waived',
+  });
+});

@@ -1,5 +1,6 @@
 // Runs in the browser check's own process.
 import type { Browser, Page } from 'playwright-core';
+import { LOOPBACK } from '../../contract/check-defaults.js';
 import type { Diagnostic } from '../../contract/model.js';
 import { messageOf } from '../../system/errors.js';
 import { plural } from '../../system/text.js';
@@ -59,6 +60,24 @@ async function judgeBinding(page: Page, job: BrowserJob, binding: BrowserAnswer[
   );
 }
 
+/** Collects the servers that the page goes to, besides the one that `serve` started. */
+function watchDepartures(page: Page, served: string): string[] {
+  const others: string[] = [];
+  page.on('framenavigated', (frame) => {
+    if (frame !== page.mainFrame() || !/^https?:/.test(frame.url())) return;
+    const { hostname, port, origin } = new URL(frame.url());
+    if (!LOOPBACK.test(hostname) || port !== new URL(served).port) others.push(origin);
+  });
+  return others;
+}
+
+/** An app with a fixed base URL sends the browser to the person's dev server, which runs other code. */
+function judgeDeparture(origin: string, { check }: BrowserJob, binding: BrowserAnswer['revisionBinding']): Outcome {
+  binding.status = check.bind ? 'mismatch' : 'waived';
+  const message = `the page left the served app for ${origin}; if it should, add "bind: false"`;
+  return check.bind ? unverified('unbound', message) : PASSED;
+}
+
 async function judgeSteps(page: Page, job: BrowserJob, diagnostics: Diagnostics): Promise<Outcome> {
   const { steps, stepTimeoutMs, discreet, failOn } = job.check;
   for (const [index, step] of steps.entries()) {
@@ -79,13 +98,15 @@ async function judgeSteps(page: Page, job: BrowserJob, diagnostics: Diagnostics)
 
 async function judgePage(page: Page, job: BrowserJob, answer: BrowserAnswer): Promise<Outcome> {
   const { check } = job;
+  const departures = check.serve ? watchDepartures(page, check.url) : [];
   try {
     await page.goto(check.url, { waitUntil: check.waitUntil, timeout: timeLeft(job) });
   } catch (error) {
     return noAnswer(check, firstLine(error).replace('page.goto: ', ''));
   }
-  const binding = await judgeBinding(page, job, answer.revisionBinding);
+  const onArrival = await judgeBinding(page, job, answer.revisionBinding);
   const steps = await judgeSteps(page, job, answer.diagnostics);
+  const binding = departures[0] ? judgeDeparture(departures[0], job, answer.revisionBinding) : onArrival;
   if (binding.status === 'passed') return steps;
   return { ...binding, message: `${binding.message} (${steps.message ?? 'its steps passed'})` };
 }
