@@ -14,7 +14,8 @@ const SHAPES = [
   /()\b(?:gh[pousr]_|github_pat_|glpat-|npm_(?!config_|package_|lifecycle_)|xox[abprs]-|sk-|[sr]k_(?:live|test)_|AIza|pypi-|hf_)(?=[\w-]{0,40}[\dA-Z]|[a-z]{20})[\w-]{20,}/g,
   /()\b(?:AKIA|ASIA)[0-9A-Z]{16}\b/g,
   /()(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}/g,
-  /(\bBearer +)(?![a-z]+\b(?![.~+/=-]\w))[\w.~+/=-]{8,}/g,
+  /(\bBearer +)(?![a-z]{1,15}\b(?![.~+/=-]\w))[\w.~+/=-]{8,}/g,
+  /(\bbearer +)(?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{8,}/gi,
   /(\bAuthorization["']?: *["']?(?:Basic|Bearer|Token) +)[\w.~+/=-]{8,}/gi,
   /(:\/\/[^\s:/@]{0,200}:)[^\s/@]{1,200}(?=@)/g,
 ];

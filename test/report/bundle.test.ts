@@ -85,6 +85,14 @@ test("a bundle replaces an earlier one, and a file of the user's only if an opti
   expect(repo.run('verify --output out/').code).toBe(0);
 });
 
+test('a bundle is not written through a link that the commit holds', () => {
+  const repo = withChecks([{ id: 'it', run: 'true' }]).write({ '../mine/report.md': 'mine' });
+  repo.sh('ln -s ../mine .donewhen');
+  expect(repo.commit().run('verify').code).toBe(2);
+  repo.sh('rm .donewhen && mkdir .donewhen && ln -s ../../mine/report.md .donewhen/');
+  expect([repo.commit().run('verify').code, repo.read('../mine/report.md')]).toEqual([0, 'mine']);
+});
+
 test("check's bundle is about the working tree, and names no commit", () => {
   const repo = withChecks([{ id: 'it', run: 'true' }]).write({ edit: '' });
   const { snapshot } = repo.json('check --output ../out/');
@@ -110,6 +118,13 @@ describe('secrets', () => {
     const { stdout } = repo.run('verify', { env: { VALUE: 'qqqqzzzz' } });
     expect(stdout).toContain('Error: [redacted]');
     expect(stdout + everythingIn(repo, '.donewhen')).not.toMatch(/qqqq|zzzz/);
+  });
+
+  test('a bearer token is masked in any case, and prose about one is not', () => {
+    const prose = 'Bearer authentication needs a bearer token-based flow';
+    expect(redactor([])(`Bearer abcdefghijklmnop, bearer abc.def123, ${prose}`)).toBe(
+      `Bearer [redacted], bearer [redacted], ${prose}`,
+    );
   });
 
   test('no secret survives, however they overlap', () => {

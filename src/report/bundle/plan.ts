@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { DonewhenError } from '../../system/errors.js';
-import { isWithin } from '../../system/paths.js';
+import { isWithin, realFolder } from '../../system/paths.js';
 import { BUNDLE_FOLDER, DROP_IN_FOLDER, MANIFEST, readManifest } from './manifest.js';
 
 /** Where reports go. Relative paths start at the process's folder. */
@@ -84,6 +84,6 @@ export function planOutput(
     (path) => path && resolve(path),
   );
   const unnamed = written.filter((file) => !named.includes(file));
-  if (folder && !isOwnFolder(folder)) requireNoOtherFile(unnamed, folder);
+  if (folder && !isOwnFolder(realFolder(folder))) requireNoOtherFile(unnamed, folder);
   return { bundle: json && folder ? { folder, json } : undefined, files };
 }

@@ -22,13 +22,19 @@ const RENDERERS: Record<Format, (run: Run) => string> = {
 
 const write = (file: string, content: Buffer | string): void => writeFileSync(file, content, { fsync: false });
 
+/** A link in the bundle's folder is replaced. Written through, it would overwrite a file elsewhere. */
+function replace(file: string, content: Buffer | string): void {
+  rmSync(file, { force: true });
+  write(file, content);
+}
+
 function writeArtifact(
   folder: string,
   file: string,
   content: Buffer | string,
   about: { role: string; mediaType: string },
 ): Artifact {
-  write(file, content);
+  replace(file, content);
   const path = relative(folder, file).replaceAll('\\', '/');
   return { ...about, path, sha256: digestOf(content), bytes: Buffer.byteLength(content) };
 }
@@ -92,7 +98,7 @@ export function writeOutput(run: Run, { bundle, files }: OutputPlan): void {
     config: { path: reproducibility.configPath, sha256: reproducibility.configSha256 },
     artifacts: [main, ...reports, ...evidence],
   };
-  write(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
+  replace(join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`);
 }
 
 /** Writes every report, the evidence and their manifest into a folder. */
