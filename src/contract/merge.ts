@@ -13,7 +13,7 @@ export function strictness(rule: string, setting: GuardSetting | undefined, rule
 
 export const turnStrictness = (mode: TurnMode = 'shadow'): number => TURN_MODES.indexOf(mode);
 
-export function withoutLine<T extends { line?: number }>({ line: _, ...rest }: T): Omit<T, 'line'> {
+function withoutLine<T extends { line?: number }>({ line: _, ...rest }: T): Omit<T, 'line'> {
   return rest;
 }
 

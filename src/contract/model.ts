@@ -34,7 +34,7 @@ export interface Criterion {
 }
 
 /** Each limit is a list of pattern lists, one a contract, so that one contract's `!exception` never opens another's. */
-export interface ChangeLimits {
+interface ChangeLimits {
   frozen: string[][];
   forbidden: string[][];
   only: string[][];
@@ -48,7 +48,7 @@ export type GuardSetting = Level | 'off';
 /** Every rule's id, with the highest level at which it reports by default. */
 export type RuleLevels = Readonly<Record<string, Level>>;
 
-export interface DependencyPolicy {
+interface DependencyPolicy {
   /** A new dependency must be on every one of these: a file's path from the root, or an inline list. */
   allow: (string | string[])[];
   /** The only additions that a plan permits. Empty for "New: none"; absent when no plan says. */
@@ -57,21 +57,21 @@ export interface DependencyPolicy {
   banned: string[];
 }
 
-export interface Sources {
+interface Sources {
   authoritative: string[];
   reference: string[];
   forbidden: string[];
   onMissing?: 'stop_and_ask' | 'continue';
 }
 
-export interface RefusedClaim {
+interface RefusedClaim {
   claim: string;
   requires: string;
 }
 
 export type TurnMode = 'off' | 'shadow' | 'controlled';
 
-export interface HookSettings {
+interface HookSettings {
   /** How often one request may be sent back. */
   maxSendBacks?: number;
 }

@@ -47,7 +47,7 @@ function keysAt(schema: z.core.$ZodType, path: KeyPath): string[] {
   return inner ? keysAt(inner, path.slice(1)) : Object.keys(def.shape).filter((key) => key !== '$schema');
 }
 
-export function nameOf(path: KeyPath): string {
+function nameOf(path: KeyPath): string {
   const key = path.findLast((part) => typeof part === 'string');
   if (key === undefined) return 'the contract';
   return typeof path.at(-1) === 'number' ? `each entry of "${key}"` : `"${key}"`;

@@ -200,7 +200,11 @@ export function loadContracts(given: ContractRequest, parse: Parse): LoadedContr
     const [first = emptyContract(), ...rest] = files.map((file) => file[side]);
     return rest.reduce((merged, next) => mergeContracts(merged, next, RULE_LEVELS), first);
   };
-  const policy = merge('policy');
+  const merged = merge('policy');
+  // What a check generates is exempt from `only`, so a task's outputs would widen the standing contract's scope.
+  const scoped = files[0]?.policy.changes.only.length ? files[0].policy.checks : undefined;
+  const checks = merged.checks.map((check) => (scoped && !scoped.includes(check) ? { ...check, outputs: [] } : check));
+  const policy = { ...merged, checks };
   return {
     current: merge('current'),
     policy,

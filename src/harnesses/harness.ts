@@ -21,7 +21,7 @@ export type ToolCall =
   /** The tool with which an agent declares its work complete. */
   | { kind: 'finish'; message: string };
 
-export interface BackgroundTask {
+interface BackgroundTask {
   /** A command's text, which stays the same when a server is restarted. */
   id: string;
   /** A shell command, which unlike a subagent may be a server that never ends. */

@@ -22,7 +22,7 @@ export function markOf(status: Status, style: Style): string {
   return { passed: style.green('✓'), failed: style.red('✗'), unverified: style.yellow('?') }[status];
 }
 
-export function checkHeadline(check: CheckResult, width: number, style: Style): string {
+function checkHeadline(check: CheckResult, width: number, style: Style): string {
   const ran = check.durationMs > 0 || check.exitCode !== undefined;
   const time = check.reused ? 'reused' : ran ? formatDuration(check.durationMs) : '';
   const parts = [oneLine(check.id).padEnd(width), time && style.dim(time), oneLine(check.message ?? '')];

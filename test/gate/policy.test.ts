@@ -127,6 +127,12 @@ describe('tasks', () => {
     });
   });
 
+  test("a task's outputs do not widen the standing scope", () => {
+    const repo = guarded({ changes: { only: ['src'] } });
+    repo.write({ 'task.yaml': contract({ verify: [{ id: 'gen', run: 'true', outputs: ['**'] }] }), 'test/a.txt': 'x' });
+    expect(repo.findings('check task.yaml')).toEqual(['outside-scope test/a.txt']);
+  });
+
   test('start pins the task and the tree as it is, until it is cleared', () => {
     const repo = guarded({ changes: { frozen: ['test'] } }).write({
       '.done/t.yaml': TASK,

@@ -13,7 +13,7 @@ import { listSome } from '../../system/text.js';
 import { type HookCall, identityOf } from './call.js';
 
 /** The session's record, begun now if there is none and a contract applies. */
-export function openSession(git: Git, call: HookCall): { session: Session; isNew: boolean } | undefined {
+function openSession(git: Git, call: HookCall): { session: Session; isNew: boolean } | undefined {
   const identity = identityOf(call);
   const known = readSession(git.store, identity.id);
   if (known) return { session: known, isNew: false };
