@@ -1,5 +1,6 @@
 import type { Code } from './code/code.js';
 import { Lowering } from './code/lowering.js';
+import { blanked } from './elision.js';
 import { extensionOf, languageOf } from './index.js';
 import { parse, type Span } from './parser.js';
 
@@ -11,6 +12,8 @@ export class Source {
   root?: Code;
   comments: Span[] = [];
   errors: Span[] = [];
+  /** What `parse` passes over. */
+  elided: readonly Span[] = [];
   #starts?: number[];
   #parsing?: Promise<void>;
 
@@ -28,7 +31,7 @@ export class Source {
     const language = languageOf(this.path);
     const grammar = language?.grammars[extensionOf(this.path)];
     if (!language || !grammar) return;
-    const text = language.prepare?.(this.text) ?? this.text;
+    const text = blanked(language.prepare?.(this.text) ?? this.text, this.elided);
     const parsed = await parse(grammar, text);
     if (!parsed) return;
     this.root = new Lowering(text, language.shapes).code(parsed.root);

@@ -1,7 +1,8 @@
 import { listSome } from '../../system/text.js';
+import { untouchedBodies } from '../languages/elision.js';
 import { languageOf } from '../languages/index.js';
 import { mayHoldMarker } from '../languages/markers.js';
-import { isCode, isCollected, isForeign, isTestArea } from '../languages/paths.js';
+import { isCode, isCollected, isForeign, isSupportPath, isTestArea } from '../languages/paths.js';
 import { Source } from '../languages/source.js';
 import { groupBy, linesOnlyIn, squeezed } from './bags.js';
 import { oncePerRun } from './once.js';
@@ -77,10 +78,15 @@ export const codeFiles = oncePerRun(async ({ change, note }): Promise<CodeFile[]
     .filter(isReadable)
     .map((file) => ({ file, rank: urgency(file) }))
     .filter(({ rank }) => rank > 0);
+  // A changed helper can weaken a test that did not change itself.
+  const isHelperChanged = files.some(({ path, isProduct }) => !isProduct && isSupportPath(path));
   let budget = MAX_RUN_CHARS;
   for (const { file } of wanted.sort((a, b) => b.rank - a.rank)) {
     if (sizeOf(file) > budget) continue;
     budget -= sizeOf(file);
+    const { before, after } = file;
+    if (before && after && file.holdsTests && !isHelperChanged)
+      [before.elided, after.elided] = untouchedBodies(before.text, after.text);
     for (const side of sidesOf(file)) await side.parse();
   }
 

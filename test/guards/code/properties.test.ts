@@ -72,3 +72,12 @@ it('keeps the id of a finding when its line moves', async () => {
   );
   expect(other).toMatchObject({ id: one.id, line: 3, before: before['a.test.js'], after: weakened });
 });
+
+it('judges a long file, whose untouched tests are not parsed, as it does a short one', async () => {
+  const padded = (text: string) => text.replace('\n', `${' '.repeat(8_000)}\n`);
+  for (const { id, before, after } of CASES.filter(({ id }) => id.endsWith('buried'))) {
+    const edits = Object.entries(after).map(([path, text]) => [path, text && padded(text)]);
+    const long = await rulesOf(mapTexts(before, padded), Object.fromEntries(edits));
+    expect(long, id).toEqual(await rulesOf(before, after));
+  }
+}, 120_000);
