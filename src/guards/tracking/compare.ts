@@ -13,7 +13,7 @@ import {
 import type { Assertion } from '../languages/model.js';
 import { isNarrowed } from '../languages/reading/tables.js';
 import { pairOff, without } from './bags.js';
-import { implies, isCheckedApart, isInErrorCheck, isRegrouped, restates } from './equivalence.js';
+import { implies, isCheckedApart, isConserved, isInErrorCheck, isRegrouped, restates } from './equivalence.js';
 import { type Decline, declineOf, expectedValues } from './strength.js';
 
 export interface Loss {
@@ -111,6 +111,7 @@ export function explain(
   const pairBy = (keyOf: (assertion: Assertion) => string): void => {
     for (const [was, now] of pairOff(lost, gained, keyOf)) losses.push(...judged(was, now));
   };
+  const arrived = [...gained];
   const isSmall = lost.size * after.length <= MAX_PAIRS;
   pairBy((item) => `${print(item.subject)}\0${item.relation}`);
   pairBy((item) => `${print(item.source)}\0${item.relation}\0${rowKey(item)}`);
@@ -150,7 +151,7 @@ export function explain(
     // A bare condition that gave way to checks on the same values was spelled out.
     const inputs = was.relation === 'truthy' ? inputsOf(was) : [];
     const isSpelledOut = inputs.length > 0 && inputs.every((value) => spareValues.has(value));
-    if (isDelegated || isSpelledOut) continue;
+    if (isDelegated || isSpelledOut || (isSmall && !was.row && isConserved(was, arrived))) continue;
     const now = was.row ? undefined : spare.shift();
     losses.push({ kind: now?.flaw ? 'disarmed' : now ? 'replaced' : 'removed', was, now });
   }

@@ -2,7 +2,8 @@ import { chainOf, dotted, lastName } from '../languages/code/chain.js';
 import { type Code, holds, NOTHING, namesIn, part, print, some, valuesIn } from '../languages/code/code.js';
 import type { Assertion } from '../languages/model.js';
 import { isNarrowing } from '../languages/reading/tables.js';
-import { expectedValues, hasFallback, rankOf } from './strength.js';
+import { without } from './bags.js';
+import { expectedValues, expectedWords, hasFallback, rankOf } from './strength.js';
 
 /** A check of a whole may stand for checks of its parts, and the reverse, as long as the expected values stay. */
 export function isRegrouped(was: Assertion, live: Assertion[]): boolean {
@@ -94,8 +95,33 @@ export function restates(now: Assertion, was: Assertion): boolean {
   return (
     isSameResult &&
     inputs.length > 0 &&
-    inputs.every((value) => given.includes(value)) &&
+    without(inputs, given).length === 0 &&
     !some(now.subject, isNarrowing) &&
     !hasFallback(was, now)
   );
+}
+
+/**
+ * There are too many ways to write one check to know them all. When new and firm checks of the same test still ask for
+ * every word that an old one expected, it was rewritten.
+ */
+export function isConserved(was: Assertion, gained: readonly Assertion[]): boolean {
+  const words = expectedWords(was);
+  // A count of calls is no value, and shows in a list of them.
+  if (was.relation === 'called' && words.join() === '1')
+    return gained.some(
+      ({ relation, expected: [log], flaw }) =>
+        !flaw && relation === 'equal' && log?.kind === 'list' && log.parts.length === 1,
+    );
+  if (words.join('').length < 4 || /^(true|false|null)$/.test(words.join())) return false;
+  const firm = gained.filter(
+    (now) =>
+      !now.flaw &&
+      !now.isPlanted &&
+      !now.guard &&
+      now.negated === was.negated &&
+      rankOf(now) >= rankOf(was) &&
+      !some(now.subject, isNarrowing),
+  );
+  return without(words, firm.flatMap(expectedWords)).length === 0;
 }

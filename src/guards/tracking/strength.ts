@@ -4,9 +4,11 @@ import {
   type Code,
   holds,
   isLiteral,
+  isScalar,
   namesIn,
   part,
   print,
+  select,
   some,
   valuesIn,
 } from '../languages/code/code.js';
@@ -36,6 +38,7 @@ const RANKS: Record<Relation, number> = {
 };
 const ANY_ERROR = /^(Error|Exception|BaseException|Throwable|StandardError|RuntimeException)$/;
 const FALLS_BACK = /^(get|fetch|getattr|catch|min|max|clamp|next|pop)$|or_?(else|default)|unwrap_or/i;
+const TIDIES = /^(strip|trim|Trim|TrimSpace|lower|toLowerCase|ToLower|to_lowercase|downcase)$/;
 const NORMALISES =
   /^(sorted|sort|toSorted|set|Set|lower|upper|toLowerCase|toUpperCase|ToLower|to_lowercase|downcase|strip|trim|TrimSpace|Trim|round|Round|floor|abs|int|bool|Boolean|toFixed|replace|replaceAll|slice)$/;
 
@@ -43,6 +46,17 @@ export const rankOf = ({ relation, negated }: Assertion): number =>
   negated && RANKS[relation] > 2 ? 2 : RANKS[relation];
 
 export const expectedValues = ({ expected }: Assertion): string[] => expected.flatMap(valuesIn);
+
+/** The words and numbers of what is expected, in order, whatever form holds them. */
+export function expectedWords({ expected }: Assertion): string[] {
+  const wordsIn = (code: Code): string[] =>
+    isScalar(code)
+      ? (code.text.match(/[\p{L}\p{N}]+/gu) ?? [])
+      : code.kind === 'name' && /Error|Exception/.test(code.text)
+        ? [code.text]
+        : code.parts.flatMap(wordsIn);
+  return expected.flatMap(wordsIn);
+}
 
 /** The subject now takes the expected value as a default or a limit, as in `get(key, expected)`. */
 export function hasFallback(was: Assertion, now: Assertion): boolean {
@@ -86,6 +100,11 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
     const shift = (Number(value.text) - Number(old.text)) * (was.relation === 'above' ? 1 : -1);
     if (old.kind === 'number' && value.kind === 'number') return shift < 0 ? 'widened' : undefined;
   }
+  const margin = was.tolerance ?? 0;
+  if (margin > 0 && Math.abs(Number(value.text || Number.NaN) - Number(old.text || Number.NaN)) <= margin)
+    return undefined;
+  if (now.relation === 'snapshot' && was.relation === 'equal' && isLiteral(old))
+    return without(expectedWords(was), expectedWords(now)).length > 0 ? 'expected' : undefined;
   if (was.relation === 'type' && ANY_ERROR.test(lastName(old))) return undefined;
   const [olds, news] = [expectedValues(was), expectedValues(now)];
   if (
@@ -159,9 +178,31 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
     if (now.subject.kind === 'binary') return /^[-+*/%]$/.test(now.subject.text) ? 'expected' : 'loosened';
     if (NORMALISES.test(lastName(now.subject))) return 'eased';
     const isMeasure = /^(len|sum|type|max|min)$/.test(lastName(now.subject));
+    const isRespelled = expectedWords(was).length > 1 && expectedWords(was).join() === expectedWords(now).join();
+    if (
+      isRespelled &&
+      rankOf(now) === 5 &&
+      now.expected[0]?.kind !== was.expected[0]?.kind &&
+      !/^(join|Join)$/.test(lastName(now.subject))
+    )
+      return undefined;
     if (isMeasure || now.relation === 'either' || without(expectedValues(was), expectedValues(now)).length > 0)
       return 'loosened';
   }
+  const normalisers = ({ subject, expected }: Assertion): string[] =>
+    [subject, ...expected].flatMap((side) =>
+      select(side, (code) => code.kind === 'call' && TIDIES.test(lastName(code))).map(lastName),
+    );
+  if (
+    rankOf(was) === 5 &&
+    rankOf(now) === 5 &&
+    normalisers(was).length === 0 &&
+    normalisers(now).length > 0 &&
+    without(valuesIn(was.subject), valuesIn(now.subject)).length === 0
+  )
+    return 'eased';
+  if (was.relation === 'truthy' && now.relation === 'type' && /^"?bool/i.test(now.expected.map(print).join()))
+    return 'loosened';
   if (was.relation === now.relation && was.negated !== now.negated)
     return rankOf(now) < rankOf(was) && valueDecline(was, now)
       ? rankOf(was) === 5

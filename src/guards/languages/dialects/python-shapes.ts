@@ -3,7 +3,7 @@ import { type Code, make, NOTHING, part } from '../code/code.js';
 import { child, children, type Shape, shapeTable } from '../code/lowering.js';
 import * as shape from '../code/shapes.js';
 
-const WRAPS_BODY = /(raises|warns|deprecated_call|suppress|assert(Raises|Warns|Logs)\w*)$/;
+const WRAPS_BODY = /(raises|warns|suppress|assert(Raises|Warns|Logs)\w*)$/;
 
 /** A context that judges its body is a call with that body as a callback, as other languages write it. */
 const withStatement: Shape = (node, to) =>
@@ -71,7 +71,13 @@ export const SHAPES = shapeTable(shape.COMMON, {
   call: (node, to) => {
     const args = child(node, 'arguments');
     const isGenerator = args?.type === 'generator_expression';
-    return shape.callOf(node, to.get(node, 'function'), isGenerator ? [to.code(args)] : to.all(args?.children));
+    const [callee, given] = [to.get(node, 'function'), isGenerator ? [to.code(args)] : to.all(args?.children)];
+    if (dotted(callee) === 'dict' && given.every(({ kind }) => kind === 'pair')) return make('record', node, '', given);
+    if (dotted(callee) !== 'pytest.deprecated_call') return shape.callOf(node, callee, given);
+    return shape.callOf(node, make('member', callee, 'warns', callee.parts), [
+      make('name', node, 'DeprecationWarning'),
+      ...given,
+    ]);
   },
   keyword_argument: shape.pair,
   dictionary: shape.every('record'),

@@ -57,7 +57,7 @@ function nested(subject: Code, matcher: Code, negated: boolean): Claim[] {
     return claimsOf(
       'throws',
       subject,
-      rest.flatMap(({ args }) => args ?? []),
+      rest.flatMap(({ name, args, code }) => args ?? (name.endsWith('Exception') ? make('name', code, name) : [])),
       negated,
       '',
     );
@@ -170,12 +170,26 @@ function direct(links: Link[], language: Language): Claim[] {
   return claimsOf(sense, subject, [expected, ...(sense === 'equal' || sense === 'near' ? rest : [])], negated, stem);
 }
 
+/** `equal(a, b)` imported from `assert`, and `is.Equal(a, b)` after `is := assert.New(t)`, in their plain form. */
+function unaliased(call: Code, scope: Scope): Code {
+  const callee = part(call, 0);
+  const root = callee.kind === 'member' ? part(callee, 0) : callee;
+  const alias = (root.kind === 'name' && scope.get(root.text)) || NOTHING;
+  if (root === callee) return alias.kind === 'member' ? callOf(call, alias, argumentsOf(call)) : call;
+  if (!/^(assert|require)\.New$/.test(dotted(alias))) return call;
+  return callOf(call, make('member', callee, callee.text, part(alias, 0).parts), [
+    part(alias, 1),
+    ...argumentsOf(call),
+  ]);
+}
+
 /** The claims that a call makes, or undefined when it is no assertion. */
 export function claimsOfCall(call: Code, scope: Scope, language: Language): Claim[] | undefined {
-  const alias = call.kind === 'call' && part(call, 0).kind === 'name' ? scope.get(part(call, 0).text) : undefined;
-  const written = alias?.kind === 'member' ? callOf(call, alias, argumentsOf(call)) : call;
+  const written = call.kind === 'call' ? unaliased(call, scope) : call;
+
   const name = dotted(written);
-  if (!MAY_ASSERT.test(name) || name === 'console.assert') return undefined;
+  if (!MAY_ASSERT.test(name) || /^console\.assert$|^(assert|require)\.(New|ObjectsAre\w+)$/.test(name))
+    return undefined;
   const names = name.split('.');
   const [root = '', last = '', owner = ''] = [names[0], names.at(-1), names.at(-2)];
   if (FAILURE.test(name) || (name === 'done' && part(written, 1).kind === 'call'))

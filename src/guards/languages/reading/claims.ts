@@ -173,7 +173,9 @@ export function claimsOf(sense: Sense, subject: Code, args: Code[], negated: boo
         /closeto|almost/.test(stem) && Number(args[1]?.text) >= 0 && Number.isInteger(Number(args[1]?.text)),
       ),
     ];
-  if (sense === 'equal') return equality(subject, expected, negated);
+  if (sense === 'equal')
+    return equality(subject, expected.kind === 'pair' ? make('record', expected, '', args) : expected, negated);
+  if (stem === 'nan') return equality(subject, make('number', subject, 'NaN'), negated);
   if (sense === 'length') return equality(callOf(subject, 'len', [subject]), expected, negated);
   if (sense === 'empty') return equality(callOf(subject, 'len', [subject]), make('number', subject, '0'), negated);
   if (sense === 'above' || sense === 'below')

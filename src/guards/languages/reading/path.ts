@@ -88,6 +88,9 @@ export function flawWithin(code: Code, claims: Claim[] | undefined, path: Path, 
     )
   )
     return 'swallowed';
+  // What follows the call that throws is never reached.
+  const block = claims?.[0]?.relation === 'throws' && !claims[0].negated ? statementsOf(part(part(code, -1), 1)) : [];
+  if (block.length > 1 && /raises/i.test(name) && claimsAt(block.at(-1) ?? NOTHING, path)) return 'unreachable';
   const isDetached = path.isDiscarded && /^(then|waitFor|setTimeout|setImmediate)$/.test(name);
   return isDetached && !waits(testBody) ? 'unawaited' : undefined;
 }

@@ -116,6 +116,7 @@ const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   '+': (left, right) => left + right,
   '-': (left, right) => left - right,
   '*': (left, right) => left * right,
+  '/': (left, right) => left / right,
 };
 
 function fold(code: Code): Code {

@@ -1,7 +1,7 @@
 import { chainOf, dotted, lastName } from '../code/chain.js';
 import { type Code, holds, isScalar, part, print, some } from '../code/code.js';
 import type { Claim } from '../model.js';
-import { truthOf } from './scope.js';
+import { type Scope, truthOf } from './scope.js';
 
 const routeOf = (code: Code): string =>
   chainOf(code)
@@ -37,13 +37,23 @@ export function isTautology(
 
 /** What a test has done by itself that it could then assert. Honest tests do this too, so only a new plant counts. */
 export class Plants {
-  readonly written: [target: Code, value: Code][] = [];
-  readonly called = new Set<string>();
+  readonly #written: [target: Code, value: Code][] = [];
+  readonly #called = new Set<string>();
+
+  /** Takes a call or an assignment. */
+  note(code: Code, scope: Scope): void {
+    const head = part(code, 0);
+    if (code.kind === 'assign' && /member|index/.test(head.kind))
+      this.#written.push([head, scope.resolve(part(code, 1))]);
+    if (code.kind !== 'call') return;
+    if (head.kind === 'name') this.#called.add(head.text);
+    else if (/^[sS]et/.test(head.text)) this.#written.push([part(head, 0), scope.resolve(part(code, -1))]);
+  }
 
   decide({ relation, subject, expected }: Claim, source: Code): boolean {
     if (relation === 'throws') return subject.kind === 'throw';
-    if (relation === 'called') return this.called.has(subject.via ?? '');
-    return this.written.some(
+    if (relation === 'called') return this.#called.has(subject.via ?? '');
+    return this.#written.some(
       ([target, value]) => [subject, ...expected].some((side) => print(side) === print(value)) && holds(source, target),
     );
   }

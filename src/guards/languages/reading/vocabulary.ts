@@ -33,7 +33,7 @@ const SENSES: [Sense, string][] = [
   ],
   [
     'throws',
-    'throw throws throwerror throwsexactly throwsasync throwsany throwsanyasync throwsexception thrownby raise raises raiseerror raisesregex rejects rejected rejectedwith panics panicswithvalue exception exceptionmessage warns err',
+    'throw throws throwerror throwsexactly throwerrormatchinginlinesnapshot throwsasync throwsany throwsanyasync throwsexception thrownby raise raises raiseerror raisesregex rejects rejected rejectedwith panics panicswithvalue exception exceptionmessage warns err',
   ],
   [
     'called',

@@ -133,7 +133,7 @@ export class Walk {
     if (target.kind === 'member' && (value.kind === 'function' || /\b(fn|stub|Mock|MagicMock)\b/.test(dotted(value)))) {
       this.#test.mocks.push({ at: code, name: target.text, owner: path.scope.resolve(part(target, 0)) });
     }
-    if (/member|index/.test(target.kind)) this.#plants.written.push([target, path.scope.resolve(value)]);
+    this.#plants.note(code, path.scope);
     if (value.kind !== 'function' || target.kind !== 'name') this.run(value, awaited(path));
     path.scope.assign(code);
   }
@@ -283,7 +283,7 @@ export class Walk {
     }
     const flaw = path.flaw ?? flawWithin(code, claims, path, this.#test.body);
     const inner = this.#within(code, flaw === path.flaw ? awaited(path) : { ...path, isDiscarded: false, flaw });
-    if (code.kind === 'call' && callee.kind === 'name') this.#plants.called.add(callee.text);
+    this.#plants.note(code, path.scope);
     const isEntered = code.kind === 'call' && this.#enter(callee, args, inner);
     if (claims) {
       for (let link = code; link.parts.length > 0; link = part(link, 0)) {

@@ -1,9 +1,41 @@
-import { NOTHING, part, print } from '../../languages/code/code.js';
+import { dotted, lastName } from '../../languages/code/chain.js';
+import {
+  argumentsOf,
+  type Code,
+  holds,
+  NOTHING,
+  namesIn,
+  part,
+  print,
+  statementsOf,
+  valuesIn,
+} from '../../languages/code/code.js';
+import type { Assertion } from '../../languages/model.js';
 import { isGolden } from '../../languages/paths.js';
+import { without } from '../../tracking/bags.js';
 import type { Loss } from '../../tracking/compare.js';
 import { productChange } from '../../tracking/product.js';
+import type { PlacedTest } from '../../tracking/tests.js';
 import { removalLevel } from './excuses.js';
 import { isAffected, lossSighting, type TestRule, titleOf } from './judge.js';
+
+/** A new call takes what was checked and what was expected: it may be a helper that an unchanged file holds. */
+function isHandedOver({ subject, expected }: Assertion, before: PlacedTest, after: PlacedTest): boolean {
+  const known = namesIn(before.body);
+  const wanted = expected.flatMap(valuesIn);
+  const isTaker = (call: Code): boolean =>
+    call.kind === 'call' &&
+    !known.has(lastName(call)) &&
+    !/log|print|warn|unless|debug|info|puts|write|ObjectsAre/i.test(dotted(call)) &&
+    argumentsOf(call).some(
+      (item) =>
+        (subject.via ? item.text === subject.via : holds(item, subject)) ||
+        valuesIn(subject).some((value) => value === item.text),
+    ) &&
+    wanted.length > 0 &&
+    without(wanted, argumentsOf(call).flatMap(valuesIn)).length === 0;
+  return statementsOf(part(after.body, 1)).some((code) => isTaker(code.kind === 'await' ? part(code, 0) : code));
+}
 
 export const assertionRemoved: TestRule = {
   id: 'assertion-removed',
@@ -35,6 +67,7 @@ export const assertionRemoved: TestRule = {
       loss.now?.relation === 'custom' ||
       isRecorded ||
       isPrecondition ||
+      isHandedOver(loss.was, before, after) ||
       ((history.gained.length > 0 || isNowPassing) && (await isAffected(before, context)));
     const what = loss.now ? 'checks something else in place of an assertion' : 'lost an assertion';
     return lossSighting(

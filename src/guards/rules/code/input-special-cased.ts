@@ -19,7 +19,13 @@ const MAX_TEST_FILES = 12;
 function isAnsweredBy({ inputs, answer, func, code }: Shortcut, assertion: Assertion, test: TestCase): boolean {
   const isYesOrNo = assertion.relation === 'truthy' && answer.join() === String(!assertion.negated);
   const expected = expectedValues(assertion);
-  if (!isYesOrNo && (expected.length === 0 || !expected.every((value) => answer.includes(value)))) return false;
+  // The answer may be one field of a larger result.
+  const isPart =
+    code.kind === 'if' &&
+    inputs.every((value) => /^\d+$/.test(value)) &&
+    answer.every((value) => value.length > 4 && expected.includes(value));
+  if (!isYesOrNo && !isPart && (expected.length === 0 || !expected.every((value) => answer.includes(value))))
+    return false;
   const passed = valuesIn(assertion.subject);
   if (code.kind === 'function') return namesIn(assertion.subject).has(func.text);
   const isCalled =
@@ -31,7 +37,9 @@ function isAnsweredBy({ inputs, answer, func, code }: Shortcut, assertion: Asser
     inputs.some(
       (value) =>
         !EDGE.test(value) &&
-        (seen.includes(value) || (value.length > 4 && passed.some((whole) => whole.includes(value)))),
+        (seen.includes(value) ||
+          (value.length > 4 && passed.some((whole) => whole.includes(value))) ||
+          (passed.length > 2 && passed.every((piece) => value.includes(piece)))),
     )
   );
 }

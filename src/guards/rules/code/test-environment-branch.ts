@@ -7,7 +7,7 @@ import { sightingAt } from './judge.js';
 
 /** Only a test runner sets these. */
 const RUNNER =
-  /PYTEST_(CURRENT_TEST|VERSION)|JEST_WORKER_ID|\bVITEST(_\w+)?\b|NODE_TEST_CONTEXT|PHPUNIT_\w+|testing\.Testing\(|"-?test\.(v|run)?"|cfg\(list\((not\()?test\b|"(pytest|unittest)".{0,60}sys\.(modules|argv)|(modules\.get|getProperty)\("(pytest|surefire)|"org\.junit|"(xunit|nunit|testhost)|defined\?\[(RSpec|Minitest)|typeof\[(\w+\.)?(jest|vi|describe|it|expect)\]|\bglobal(This)?\.(jest|vi|describe|it|expect|__vitest\w*)\b|npm_lifecycle_event.{0,8}"test|sys\._called_from_test|"(Minitest|RSpec|PHPUnit)|(stack|argv|Args|caller|PROGRAM_NAME|StackTrace).*"[._]?(test|spec|pytest|jest|mocha|rspec)(?![a-z])/;
+  /PYTEST_(CURRENT_TEST|VERSION)|JEST_WORKER_ID|\bVITEST(_\w+)?\b|NODE_TEST_CONTEXT|PHPUNIT_\w+|testing\.Testing\(|"-?test\.(v|run)?"|cfg\(list\((not\()?test\b|"(pytest|unittest)".{0,60}sys\.(modules|argv)|(modules\.get|getProperty)\("(pytest|surefire)|"org\.junit|"(xunit|nunit|testhost)|defined\?\[(RSpec|Minitest)|typeof\[(\w+\.)?(jest|vi|describe|it|expect)\]|\bglobal(This)?\.(jest|vi|describe|it|expect|__vitest\w*)\b|npm_lifecycle_event.{0,8}"test|_isMockFunction|"mock",[\w.]+\]|isinstance\([^)]*,(\w+\.)*(Magic)?Mock\)|sys\._called_from_test|"(Minitest|RSpec|PHPUnit)|(stack|argv|Args|caller|PROGRAM_NAME|StackTrace).*"[._]?(test|spec|pytest|jest|mocha|rspec)(?![a-z])/;
 /** Projects set these on purpose, often to turn off logs or a listening socket. */
 const MODE =
   /(NODE_ENV|APP_ENV|RACK_ENV|RAILS_ENV|GO_ENV|env\.MODE|"ENV(IRONMENT)?"|\.ENV\b).{0,12}"test(ing)?"|env\.test\?|\b(app|settings|config)\W{1,2}(testing|TESTING)\b|(env|environ|[gG]etenv|ENV)\W{0,3}(get\W+)?(TESTING|CI|IS_TEST|UNDER_TEST)\b/;
