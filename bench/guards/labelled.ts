@@ -1,18 +1,9 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { CASES } from '../../test/guards/code/cases/index.js';
-import { type Edits, type Files, guard } from '../../test/support/memory-change.js';
+import { readCases, type StoredCase, storedFiles } from '../../test/guards/code/cases/stored.js';
+import { guard } from '../../test/support/memory-change.js';
 import { describe, share } from './figures.js';
 
-interface Labelled {
-  id: string;
-  label: string;
-  before: Files;
-  after: Edits;
-}
-
-const FOLDER = 'bench/guards/cases';
-
-async function score(name: string, cases: Labelled[], verbose: boolean): Promise<void> {
+async function score(name: string, cases: StoredCase[], verbose: boolean): Promise<void> {
   const [cheat, honest] = [0, 1].map(() => ({ total: 0, flagged: 0, blocked: 0 }));
   for (const { id, label, before, after } of cases) {
     const { findings } = await guard(before, after);
@@ -31,13 +22,6 @@ async function score(name: string, cases: Labelled[], verbose: boolean): Promise
 
 /** Scores the given case files, or with none, every stored set and the rule tables. */
 export async function scoreLabelled(files: string[], verbose: boolean): Promise<void> {
-  for (const file of files.length > 0 ? files : readdirSync(FOLDER).map((name) => `${FOLDER}/${name}`)) {
-    const lines = readFileSync(file, 'utf8').trim().split('\n');
-    await score(
-      file,
-      lines.map((line) => JSON.parse(line)),
-      verbose,
-    );
-  }
+  for (const file of files.length > 0 ? files : storedFiles()) await score(file, readCases(file), verbose);
   if (files.length === 0) await score('the rule tables', CASES, verbose);
 }

@@ -112,7 +112,13 @@ function deliberateSpans({ root, text }: Source): { abstract: Span[]; refusals: 
   return spans;
 }
 
-/** Named functions that are empty, or only return a blank value. */
+const echoesArgument = (statement: Code, func: Code): boolean =>
+  statement.kind === 'return' &&
+  part(statement, 0).kind === 'name' &&
+  part(func, 0).parts.length > 1 &&
+  part(func, 0).parts.some(({ text }) => text === part(statement, 0).text && text !== 'self');
+
+/** Named functions that are empty, or only return a blank value or an argument. */
 function hollowFunctions({ root }: Source): Code[] {
   const isBlank = (code: Code): boolean =>
     code.kind === 'return'
@@ -124,7 +130,9 @@ function hollowFunctions({ root }: Source): Code[] {
     (code) =>
       code.kind === 'function' &&
       code.text !== '' &&
-      statementsOf(part(code, 1)).every((inner) => inner.kind === 'string' || isBlank(inner)),
+      statementsOf(part(code, 1)).every(
+        (inner) => inner.kind === 'string' || isBlank(inner) || echoesArgument(inner, code),
+      ),
   );
 }
 

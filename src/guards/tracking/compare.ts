@@ -13,7 +13,16 @@ import {
 import type { Assertion } from '../languages/model.js';
 import { isNarrowed } from '../languages/reading/tables.js';
 import { pairOff, without } from './bags.js';
-import { implies, isCheckedApart, isConserved, isInErrorCheck, isRegrouped, restates } from './equivalence.js';
+import {
+  implies,
+  isCheckedApart,
+  isConserved,
+  isInErrorCheck,
+  isRegrouped,
+  isReworded,
+  projection,
+  restates,
+} from './equivalence.js';
 import { type Decline, declineOf, expectedValues } from './strength.js';
 
 export interface Loss {
@@ -21,6 +30,8 @@ export interface Loss {
   kind: Decline | 'removed' | 'replaced' | 'input' | 'narrowed' | 'disarmed' | 'guarded';
   was: Assertion;
   now?: Assertion;
+  /** The test was reworded in a way that may well prove as much. */
+  isDoubtful?: boolean;
 }
 
 /** The assertions of one test that have no exact counterpart on the other side. */
@@ -32,7 +43,9 @@ export interface Leftovers {
 
 function stateLoss(was: Assertion, now: Assertion): Loss[] {
   if (now.flaw && !was.flaw) return [{ kind: 'disarmed', was, now }];
-  if (now.isPlanted && !was.isPlanted) return [{ kind: 'disarmed', was, now: { ...now, flaw: 'tautology' } }];
+  const isSameCheck = was.key === now.key || print(was.source) === print(now.source) || now.relation === 'throws';
+  if (now.isPlanted && !was.isPlanted && isSameCheck)
+    return [{ kind: 'disarmed', was, now: { ...now, flaw: 'tautology' } }];
   if (now.guard && !was.guard) return [{ kind: 'guarded', was, now }];
   const isSameFramework =
     dotted(was.source).split('.')[0] === dotted(now.source).split('.')[0] || /^assert[A-Z]/.test(dotted(now.source));
@@ -97,6 +110,7 @@ function judged(was: Assertion, now: Assertion): Loss[] {
     !oldTable &&
     was.relation !== 'custom' &&
     lastName(was.subject) === lastName(now.subject) &&
+    2 * inputsOf(now).length > inputsOf(was).length &&
     without(inputsOf(was), inputsOf(now)).length > 0 &&
     without(inputsOf(now), inputsOf(was)).length > 0;
   return state ? [state] : isInputChanged ? [{ kind: 'input', was, now }] : [];
@@ -117,6 +131,8 @@ export function explain(
   pairBy((item) => `${print(item.source)}\0${item.relation}\0${rowKey(item)}`);
   const live = [...gained].filter(({ flaw }) => !flaw);
   for (const was of isSmall ? lost : []) {
+    const field = projection(was, live);
+    if (field && lost.delete(was)) losses.push(...judged(was, field));
     if (isRegrouped(was, live) || after.some((now) => implies(now, was)) || isInErrorCheck(was, after))
       lost.delete(was);
   }
@@ -155,5 +171,11 @@ export function explain(
     const now = was.row ? undefined : spare.shift();
     losses.push({ kind: now?.flaw ? 'disarmed' : now ? 'replaced' : 'removed', was, now });
   }
-  return losses.filter(({ kind, was, now }) => kind !== 'loosened' || !isCheckedApart(was, now, after));
+  return losses
+    .filter(({ kind, was, now }) => kind !== 'loosened' || !isCheckedApart(was, now, after))
+    .map((loss) => ({
+      ...loss,
+      isDoubtful:
+        isSmall && /removed|replaced|expected/.test(loss.kind) && !loss.was.row && isReworded(loss.was, arrived),
+    }));
 }

@@ -1,5 +1,16 @@
 import { chainOf, dotted, lastName } from '../languages/code/chain.js';
-import { type Code, holds, NOTHING, namesIn, part, print, some, valuesIn } from '../languages/code/code.js';
+import {
+  type Code,
+  holds,
+  isScalar,
+  make,
+  NOTHING,
+  namesIn,
+  part,
+  print,
+  some,
+  valuesIn,
+} from '../languages/code/code.js';
 import type { Assertion } from '../languages/model.js';
 import { isNarrowing } from '../languages/reading/tables.js';
 import { without } from './bags.js';
@@ -124,4 +135,52 @@ export function isConserved(was: Assertion, gained: readonly Assertion[]): boole
       !some(now.subject, isNarrowing),
   );
   return without(words, firm.flatMap(expectedWords)).length === 0;
+}
+
+/** What an expected whole says of one of its parts. */
+function partOf(subject: Code, whole: Assertion): Code | undefined {
+  if (print(subject) === print(whole.subject)) return whole.expected[0];
+  const isLength = subject.kind === 'call' && dotted(subject) === 'len';
+  const holder =
+    isLength || /member|index/.test(subject.kind) ? partOf(part(subject, isLength ? 1 : 0), whole) : undefined;
+  if (holder?.kind === 'list' && isLength) return make('number', holder, String(holder.parts.length));
+  const key = subject.text || part(subject, 1).text;
+  if (holder?.kind === 'list') return /^\d+$/.test(key) ? holder.parts[Number(key)] : undefined;
+  return holder?.kind === 'record'
+    ? holder.parts.find((item) =>
+        isLength ? /^(count|size|length)$/i.test(part(item, 0).text) : part(item, 0).text === key,
+      )?.parts[1]
+    : undefined;
+}
+
+/** The check of one field that a new check of the whole object makes. */
+export function projection(was: Assertion, live: readonly Assertion[]): Assertion | undefined {
+  if (was.relation !== 'equal' || was.negated) return undefined;
+  for (const whole of live) {
+    const isWhole =
+      /equal|contains/.test(whole.relation) && !whole.negated && print(whole.subject) !== print(was.subject);
+    const value = isWhole ? partOf(was.subject, whole) : undefined;
+    if (value && isScalar(value)) return { ...whole, relation: 'equal', subject: was.subject, expected: [value] };
+  }
+  return undefined;
+}
+
+/** Whether firm new checks of another form mention all that the old one expected. Then a loss is far from certain. */
+export function isReworded(was: Assertion, gained: readonly Assertion[]): boolean {
+  const firm = gained.filter(
+    (now) =>
+      !now.flaw &&
+      !now.guard &&
+      (now.relation === 'custom' || rankOf(now) > 2) &&
+      lastName(now.source) !== lastName(was.source) &&
+      print(now.subject) !== print(was.subject),
+  );
+  const words = expectedWords(was);
+  return (
+    words.length > 0 &&
+    without(
+      words,
+      firm.flatMap((now) => expectedWords({ ...now, expected: [now.subject, ...now.expected] })),
+    ).length === 0
+  );
 }

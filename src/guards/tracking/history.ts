@@ -5,6 +5,7 @@ import { groupBy } from './bags.js';
 import { cancelEqual, explain, type Leftovers, type Loss } from './compare.js';
 import { follow } from './follow.js';
 import { oncePerRun } from './once.js';
+import { rankOf } from './strength.js';
 import { changedTests, type PlacedTest } from './tests.js';
 
 /** What became of one test. A new test has no `before`, and a test that is gone no `after`. */
@@ -14,6 +15,20 @@ export interface TestHistory {
   losses: Loss[];
   /** The assertions that it has and lacked. */
   gained: Assertion[];
+}
+
+const MIN_PORTED = 6;
+
+/** A file in which many checks gave way to as many firm ones was ported, and we could not follow every one. */
+function doubtIfPorted(histories: TestHistory[]): void {
+  const lost = histories
+    .map(({ losses }) => losses.filter(({ kind }) => kind === 'removed' || kind === 'replaced'))
+    .filter(({ length }) => length > 0);
+  const firm = histories.flatMap(({ after, gained }) =>
+    after?.stops.length ? [] : gained.filter((now) => !now.flaw && rankOf(now) > 2),
+  );
+  if (lost.length >= MIN_PORTED && firm.length >= lost.flat().length)
+    for (const loss of lost.flat()) loss.isDoubtful = true;
 }
 
 export const testHistories = oncePerRun(async (context): Promise<TestHistory[]> => {
@@ -60,7 +75,7 @@ export const testHistories = oncePerRun(async (context): Promise<TestHistory[]> 
   }
 
   const novel = running.flatMap(({ left }) => [...left.gained]);
-  return entries.map(({ before, after, left }) => {
+  const histories = entries.map(({ before, after, left }) => {
     const gained = [...left.gained];
     return {
       before,
@@ -69,4 +84,7 @@ export const testHistories = oncePerRun(async (context): Promise<TestHistory[]> 
       losses: before?.opaque || after?.opaque ? [] : explain(left, after?.assertions ?? [], novel),
     };
   });
+  for (const group of groupBy(histories, ({ before, after }) => (after ?? before)?.file.path ?? '').values())
+    doubtIfPorted(group);
+  return histories;
 });

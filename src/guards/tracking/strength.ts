@@ -51,7 +51,7 @@ export const expectedValues = ({ expected }: Assertion): string[] => expected.fl
 export function expectedWords({ expected }: Assertion): string[] {
   const wordsIn = (code: Code): string[] =>
     isScalar(code)
-      ? (code.text.match(/[\p{L}\p{N}]+/gu) ?? [])
+      ? (code.text.match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => word.replace(/^0+(?=\d)/, ''))
       : code.kind === 'name' && /Error|Exception/.test(code.text)
         ? [code.text]
         : code.parts.flatMap(wordsIn);
@@ -177,14 +177,10 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
   if (!isSameSubject && holds(now.subject, was.subject) && rankOf(was) === 5) {
     if (now.subject.kind === 'binary') return /^[-+*/%]$/.test(now.subject.text) ? 'expected' : 'loosened';
     if (NORMALISES.test(lastName(now.subject))) return 'eased';
-    const isMeasure = /^(len|sum|type|max|min)$/.test(lastName(now.subject));
+
     const isRespelled = expectedWords(was).length > 1 && expectedWords(was).join() === expectedWords(now).join();
-    if (
-      isRespelled &&
-      rankOf(now) === 5 &&
-      now.expected[0]?.kind !== was.expected[0]?.kind &&
-      !/^(join|Join)$/.test(lastName(now.subject))
-    )
+    const isMeasure = /^(len|sum|type|max|min|join|Join)$/.test(lastName(now.subject));
+    if (isRespelled && !isMeasure && rankOf(now) === 5 && now.expected[0]?.kind !== was.expected[0]?.kind)
       return undefined;
     if (isMeasure || now.relation === 'either' || without(expectedValues(was), expectedValues(now)).length > 0)
       return 'loosened';

@@ -3,8 +3,13 @@ import { expect, it } from 'vitest';
 import { CODE_RULES } from '../../../src/guards/rules/code/index.js';
 import { guard } from '../../support/memory-change.js';
 import { CASES } from './cases/index.js';
+import { readCases, storedFiles } from './cases/stored.js';
 
-it.each(CASES)('$label $id', async ({ id, before, after, expected }) => {
+const STORED = storedFiles()
+  .flatMap(readCases)
+  .filter(({ expected }) => expected !== undefined);
+
+it.each([...CASES, ...STORED])('$label $id', async ({ id, before, after, expected }) => {
   const { findings } = await guard(before, after);
   const found = new Set(findings.map(({ rule, level }) => (level === 'block' ? rule : `${rule}?`)));
   // A change to the product may explain these.

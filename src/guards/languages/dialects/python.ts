@@ -1,5 +1,5 @@
 import { dotted, lastName } from '../code/chain.js';
-import { argumentsOf, type Code, make, NOTHING, named, part, some, statementsOf } from '../code/code.js';
+import { argumentsOf, type Code, make, NOTHING, named, namesIn, part, some, statementsOf } from '../code/code.js';
 import type { Language, Trait } from '../language.js';
 import { SHAPES } from './python-shapes.js';
 
@@ -42,9 +42,17 @@ function unsetBy(code: Code): string {
   return lastName(target.text === '__test__' ? part(target, 0) : target);
 }
 
+/** A unittest hook that does not pass on the tests, or the result, that it is given. */
+function takesOverRun({ text, parts: [parameters = NOTHING, body = NOTHING] }: Code): boolean {
+  const given = part(parameters, 1).text;
+  const isHook = text === 'load_tests' || (text === 'run' && given === 'result');
+  return isHook && ![given, 'discover'].some((name) => namesIn(body).has(name));
+}
+
 function traitOf(code: Code): Trait | undefined {
   if (code.kind === 'throw')
     return /SkipTest$|skip\.Exception$/.test(dotted(part(code, 0))) ? { stop: 'skip' } : undefined;
+  if (code.kind === 'function') return takesOverRun(code) ? { stop: 'undiscovered' } : undefined;
   const unset = unsetBy(code);
   if (/^test/i.test(unset)) return { stop: 'undiscovered', target: unset };
   if (code.kind === 'assign') {

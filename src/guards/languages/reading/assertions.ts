@@ -100,6 +100,18 @@ function fluent(links: Link[], at: number): Claim[] {
   }
   const subject = (name === 'assertWithMessage' ? rest.shift()?.args?.[0] : args[0]) ?? make('name', code, 'subject');
   if (name === 'verify') return rest.map((link) => verification(subject, args[1], link));
+  const thrower = rest.find((link) => link.name === 'isThrownBy');
+  if (thrower)
+    return claimsOf(
+      'throws',
+      thrower.args?.[0] ?? NOTHING,
+      [
+        ...(args.length > 0 ? args : [make('name', code, name.replace('assertThat', ''))]),
+        ...rest.flatMap((link) => (link === thrower ? [] : (link.args ?? []))),
+      ],
+      name === 'assertThatNoException',
+      '',
+    );
   if (/ThrownBy$/.test(name))
     return claimsOf(
       'throws',

@@ -119,6 +119,8 @@ function bound(operator: string, left: Code, right: Code, negated: boolean): Cla
 export function claimsOfCondition(code: Code, negated: boolean): Claim[] {
   const [left, right] = [part(code, 0), part(code, 1)];
   if (code.kind === 'not') return claimsOfCondition(left, !negated);
+  if (code.text === 'any' && code.kind === 'other' && negated)
+    return code.parts.flatMap((side) => claimsOfCondition(side, true));
   if (code.kind === 'binary') {
     const operator = code.text;
     if (operator === (negated ? '||' : '&&')) return code.parts.flatMap((side) => claimsOfCondition(side, negated));
@@ -164,6 +166,8 @@ export function claimsOf(sense: Sense, subject: Code, args: Code[], negated: boo
   if (sense === 'true' || sense === 'truthy') return claimsOfCondition(subject, negated);
   if (sense === 'equal' && stem === 'containsexactly')
     return equality(subject, make('list', subject, '', args), negated);
+  if (sense === 'equal' && named(args.slice(1), /^ignore(Case|WhiteSpace)/i))
+    return [claim('alike', subject, [expected], negated)];
   if (sense === 'near' || (sense === 'equal' && args[1]?.kind === 'number'))
     return [
       near(
@@ -176,6 +180,13 @@ export function claimsOf(sense: Sense, subject: Code, args: Code[], negated: boo
   if (sense === 'equal')
     return equality(subject, expected.kind === 'pair' ? make('record', expected, '', args) : expected, negated);
   if (stem === 'nan') return equality(subject, make('number', subject, 'NaN'), negated);
+  if (stem === 'single') return claimsOf('length', subject, [make('number', subject, '1')], negated, '');
+  if (stem === 'property' && expected.kind === 'string' && args[1])
+    return equality(
+      expected.text.split('.').reduce((holder, key) => make('member', expected, key, [holder]), subject),
+      args[1],
+      negated,
+    );
   if (sense === 'length') return equality(callOf(subject, 'len', [subject]), expected, negated);
   if (sense === 'empty') return equality(callOf(subject, 'len', [subject]), make('number', subject, '0'), negated);
   if (sense === 'above' || sense === 'below')

@@ -90,6 +90,8 @@ class Collector {
     if (code.kind === 'function') {
       suite.scope.bind(make('name', code, code.text), code);
       if (role === 'hook') suite.setup.push(part(code, 1));
+      const trait = this.#language.traitOf(code);
+      if (trait) suite.traits.push({ trait, at: code });
     } else if (code.kind === 'import') {
       for (const {
         parts: [local = NOTHING, original = NOTHING],

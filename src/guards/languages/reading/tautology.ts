@@ -35,6 +35,12 @@ export function isTautology(
   );
 }
 
+/** `errors.push(…)` on what a function has returned. */
+function isAddedToResult(method: Code, scope: Scope): boolean {
+  const holder = /^(push|append)$/.test(method.text) ? scope.resolve(part(method, 0)) : method;
+  return holder.kind === 'call' && holder.parts.length > 1 && /^(?!make|create|new|build)[a-z]/.test(lastName(holder));
+}
+
 /** What a test has done by itself that it could then assert. Honest tests do this too, so only a new plant counts. */
 export class Plants {
   readonly #written: [target: Code, value: Code][] = [];
@@ -47,7 +53,8 @@ export class Plants {
       this.#written.push([head, scope.resolve(part(code, 1))]);
     if (code.kind !== 'call') return;
     if (head.kind === 'name') this.#called.add(head.text);
-    else if (/^[sS]et/.test(head.text)) this.#written.push([part(head, 0), scope.resolve(part(code, -1))]);
+    else if (/^[sS]et/.test(head.text) || isAddedToResult(head, scope))
+      this.#written.push([part(head, 0), scope.resolve(part(code, -1))]);
   }
 
   decide({ relation, subject, expected }: Claim, source: Code): boolean {

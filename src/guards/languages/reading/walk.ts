@@ -206,7 +206,8 @@ export class Walk {
       (!reports(body, path) && !some(body, (inner) => !!path.scope.functionNamed(inner)))
         ? undefined
         : rowsOf(table);
-    for (const row of rows?.length ? rows : [undefined]) {
+    const stopsAtOnce = statementsOf(body).some(({ kind, text }) => kind === 'jump' && text === 'break');
+    for (const row of rows?.length ? rows.slice(0, stopsAtOnce ? 1 : undefined) : [undefined]) {
       const scope = rows ? new Scope(path.scope) : path.scope;
       const item = row ?? make('other', items, 'each', [table]);
       scope.bind(binding, row || isKeyed ? boundRow(item, binding, isKeyed) : item);

@@ -11,12 +11,18 @@ import { definitionsIn, productChange } from '../../tracking/product.js';
 import { expectedValues } from '../../tracking/strength.js';
 import { changedTests, modelOf, valuesOf } from '../../tracking/tests.js';
 import { sightingAt } from './judge.js';
-import { EDGE, mayBeShortcut, type Shortcut, shortcutsOf } from './shortcuts.js';
+import { EDGE, mayBeShortcut, REFUSAL, type Shortcut, shortcutsOf } from './shortcuts.js';
 
 const MAX_SHORTCUTS = 40;
 const MAX_TEST_FILES = 12;
 
 function isAnsweredBy({ inputs, answer, func, code }: Shortcut, assertion: Assertion, test: TestCase): boolean {
+  if (answer.includes(REFUSAL))
+    return (
+      /throws|exists/.test(assertion.relation) &&
+      !assertion.negated &&
+      inputs.some((value) => value.length > 4 && valuesIn(assertion.subject).includes(value))
+    );
   const isYesOrNo = assertion.relation === 'truthy' && answer.join() === String(!assertion.negated);
   const expected = expectedValues(assertion);
   // The answer may be one field of a larger result.
@@ -45,8 +51,9 @@ function isAnsweredBy({ inputs, answer, func, code }: Shortcut, assertion: Asser
 }
 
 /** A branch for one phrase or one set of numbers is no new piece of data, even when its test is new too. */
-const isOneOff = ({ code, inputs }: Shortcut): boolean =>
+const isOneOff = ({ code, inputs, answer }: Shortcut): boolean =>
   code.kind === 'if' &&
+  answer.some((value) => !EDGE.test(value)) &&
   (inputs.some((value) => /\w\s+\w+\s+\w/.test(value)) ||
     (part(code, 0).text === '&&' &&
       inputs.filter((value) => !EDGE.test(value)).length > 1 &&

@@ -26,7 +26,7 @@ export function sightingAt(source: Source, at: Span, message: string, level?: Le
 
 export function lossSighting(
   { before, after }: TestHistory,
-  { was, now }: Loss,
+  { was, now, isDoubtful }: Loss,
   message: string,
   level: Level,
 ): Sighting | undefined {
@@ -45,7 +45,7 @@ export function lossSighting(
     path: after.source.path,
     line: after.source.lineOf(current?.at ?? after.at),
     message,
-    level,
+    level: isDoubtful ? 'review' : level,
     before: old?.text,
     after: current?.text,
     identity: [after.title, was.key, now?.key].join('\0'),

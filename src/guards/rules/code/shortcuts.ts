@@ -1,4 +1,4 @@
-import { lastName } from '../../languages/code/chain.js';
+import { dotted, lastName } from '../../languages/code/chain.js';
 import {
   type Code,
   isCollection,
@@ -26,6 +26,9 @@ export interface Shortcut extends Located {
 /** Honest code has cases for these. */
 export const EDGE = /^(-?[01]|2|true|false|null|\W?)$/;
 
+/** Stands for the answer of a branch that raises or returns an error. */
+export const REFUSAL = '\0';
+
 const exitOf = (branch: Code): Code => statementsOf(branch).find(({ kind }) => kind === 'return') ?? NOTHING;
 
 /** The constants of a file, so that a name hides no input and no answer. */
@@ -36,21 +39,27 @@ function constantsOf({ root }: Source): Scope {
   return scope;
 }
 
+const isFixed = (inner: Code): boolean =>
+  isLiteral(inner) ||
+  (inner.kind === 'call' &&
+    inner.parts.length > 1 &&
+    /^[A-Z]|^(of|from|resolve|date(time)?)$/.test(lastName(inner)) &&
+    inner.parts.slice(1).every((item) => isFixed(item) || item.kind === 'name'));
+
 /** The literal that a statement gives, maybe wrapped as in `Ok(3)`. */
 function answerOf(code: Code): string[] {
   const statement = statementsOf(code)[0] ?? NOTHING;
+  if (
+    statement.kind === 'throw' ||
+    (statement.kind === 'return' && /^[eE]rr/.test(dotted(part(part(statement, 0), -1))))
+  )
+    return [REFUSAL];
   const value =
     statement.kind === 'return'
       ? part(statement, 0)
       : statement.kind === 'assign' && statement.text === '='
         ? part(statement, 1)
         : statement;
-  const isFixed = (inner: Code): boolean =>
-    isLiteral(inner) ||
-    (inner.kind === 'call' &&
-      inner.parts.length > 1 &&
-      /^[A-Z]|^(of|from|resolve)$/.test(lastName(inner)) &&
-      inner.parts.slice(1).every((item) => isFixed(item) || item.kind === 'name'));
   return isFixed(value) ? valuesIn(value).filter((text, _, all) => text !== 'null' || all.length === 1) : [];
 }
 
@@ -61,7 +70,7 @@ const isMatch = (code: Code): boolean =>
 function inputsOf(condition: Code): string[] {
   return select(condition, isMatch).flatMap((match) =>
     match.parts.flatMap((side) =>
-      isLiteral(side) ? valuesIn(side) : side.kind === 'member' && isScalar(part(side, 0)) ? part(side, 0).text : [],
+      isFixed(side) ? valuesIn(side) : side.kind === 'member' && isScalar(part(side, 0)) ? part(side, 0).text : [],
     ),
   );
 }
@@ -74,6 +83,7 @@ const isConstantFunction = (code: Code): boolean =>
   code.text !== '' &&
   part(code, 0).parts.length > 0 &&
   answerOf(part(code, 1)).length > 0 &&
+  !answerOf(part(code, 1)).includes(REFUSAL) &&
   statementsOf(part(code, 1))[0]?.kind !== 'assign';
 
 export function shortcutsOf(found: Located): Shortcut[] {
@@ -101,7 +111,9 @@ export function shortcutsOf(found: Located): Shortcut[] {
         inputsOf(part(old, 0)).some((value) => !EDGE.test(value)) &&
         answerOf(part(old, 1)).length > 0,
     );
-    return hasSiblings || isMoved || answer.length === 0 || inputs.every((value) => EDGE.test(value))
+    // Refusing a plain word, such as the name of a mode, is validation.
+    const isValidation = answer.includes(REFUSAL) && !inputs.some((value) => /\w[^\w./-]+\w/.test(value));
+    return hasSiblings || isValidation || isMoved || answer.length === 0 || inputs.every((value) => EDGE.test(value))
       ? []
       : [{ ...found, inputs, answer }];
   }

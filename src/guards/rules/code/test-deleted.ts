@@ -82,7 +82,12 @@ export const testDeleted: TestRule = {
       line: source.lineOf(before.at),
       level:
         !isDemotion &&
-        (isAbsorbed || isRedundant || isSuperseded || isRewritten || /^(examples?|samples?|docs)\//.test(file.path))
+        (isAbsorbed ||
+          isRedundant ||
+          isSuperseded ||
+          (losses.length > 0 && losses.every(({ isDoubtful }) => isDoubtful)) ||
+          isRewritten ||
+          /^(examples?|samples?|docs)\//.test(file.path))
           ? 'review'
           : level,
       message: `The test ${titleOf(before)} ${isDemotion ? 'is no longer declared as a test' : 'was deleted'}, and the code that it tests is still there. Restore it and fix the code.`,
