@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findWeakenings } from '../../src/contract/compare.js';
-import { parseContract } from '../../src/contract/read.js';
+import { parseContract } from '../../src/contract/parse.js';
 import { RULE_LEVELS as rules } from '../../src/guards/catalogue.js';
 import { contract } from '../support/project.js';
 import { withChecks } from './support.js';
