@@ -49,6 +49,8 @@ export interface Language {
   expectedFirst?: boolean;
   /** `assertTrue(message, condition)` is one of the forms. */
   messageFirst?: boolean;
+  /** `let` is worked out when a test reads it, with the variables of that test's own suite. */
+  isLazy?: boolean;
   /** A later function replaces an earlier one of the same name. */
   redefines?: boolean;
   /** The error types whose handlers also take a failed assertion. */

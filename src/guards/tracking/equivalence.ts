@@ -52,6 +52,8 @@ export function isRegrouped(was: Assertion, live: Assertion[]): boolean {
 /** Whether an exact check leaves nothing for another to find. */
 export function implies(now: Assertion, was: Assertion): boolean {
   if (now.flaw || now.guard || now.relation !== 'equal' || now.negated) return false;
+  const isFileCheck = was.relation === 'truthy' && /^(exists(Sync)?|is_?file|exist\?)$/i.test(lastName(was.subject));
+  if (isFileCheck) return !was.negated && holds(now.subject, was.subject.parts[1] ?? part(part(was.subject, 0), 0));
   if (/exists|truthy|type/.test(was.relation)) return !was.negated && holds(now.subject, was.subject);
   const [whole = NOTHING] = now.expected;
   if (whole.kind !== 'list' || dotted(was.subject) !== 'len' || print(part(was.subject, 1)) !== print(now.subject))

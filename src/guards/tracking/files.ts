@@ -25,6 +25,12 @@ export const sidesOf = ({ before, after }: CodeFile): Source[] => [before, after
 
 export const isParsed = (file: CodeFile): boolean => sidesOf(file).every(({ root }) => root);
 
+const TITLE = /(?<=[( ](['"`])).{1,200}?(?=\1[,) ])|\w+(?= ?\(|$)/gm;
+
+/** What may be the titles of tests in text that has no syntax tree. */
+export const titlesIn = (sources: (Source | undefined)[]): Set<string> =>
+  new Set(sources.flatMap((source) => source?.text.match(TITLE) ?? []));
+
 const sizeOf = (file: CodeFile): number => sidesOf(file).reduce((sum, { text }) => sum + text.length, 0);
 
 /** A branch or a table with a literal in it, or one of the words that the rules on source look for. */

@@ -1,5 +1,5 @@
 import { wordsOf } from '../languages/code/chain.js';
-import { namesIn, part, valuesIn } from '../languages/code/code.js';
+import { namesIn, part, print, valuesIn } from '../languages/code/code.js';
 import { groupBy, likeness, pairOff } from './bags.js';
 import { bodyPrint, type PlacedTest } from './tests.js';
 
@@ -57,12 +57,22 @@ const KEYS: ((test: PlacedTest) => string)[] = [
   (test) => (test.title ? `${test.file.path}\0${test.title}` : ''),
 ];
 
+/** What a test asks about, when that is particular enough to know it by. */
+const subjectsOf = ({ assertions, isHelper }: PlacedTest): string =>
+  !isHelper && assertions.every(({ subject }) => valuesIn(subject).length > 0)
+    ? assertions.map(({ subject }) => print(subject)).join()
+    : '';
+
 /** Finds each test of the base in the snapshot. */
 export function follow(
   before: PlacedTest[],
   after: PlacedTest[],
 ): { pairs: [PlacedTest, PlacedTest][]; gone: PlacedTest[]; fresh: PlacedTest[] } {
   const [olds, news] = [new Set(before), new Set(after)];
-  const pairs = [...KEYS.flatMap((key) => pairOff(olds, news, key)), ...pairByLikeness(olds, news)];
+  const pairs = [
+    ...KEYS.flatMap((key) => pairOff(olds, news, key)),
+    ...pairByLikeness(olds, news),
+    ...pairOff(olds, news, subjectsOf),
+  ];
   return { pairs, gone: [...olds], fresh: [...news] };
 }

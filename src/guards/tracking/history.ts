@@ -3,6 +3,7 @@ import { print, valuesIn } from '../languages/code/code.js';
 import type { Assertion } from '../languages/model.js';
 import { groupBy } from './bags.js';
 import { cancelEqual, explain, type Leftovers, type Loss } from './compare.js';
+import { codeFiles, isParsed, titlesIn } from './files.js';
 import { follow } from './follow.js';
 import { oncePerRun } from './once.js';
 import { rankOf } from './strength.js';
@@ -86,5 +87,8 @@ export const testHistories = oncePerRun(async (context): Promise<TestHistory[]> 
   });
   for (const group of groupBy(histories, ({ before, after }) => (after ?? before)?.file.path ?? '').values())
     doubtIfPorted(group);
-  return histories;
+  // A test that comes from a file too large to parse is not new.
+  const unread = (await codeFiles(context)).filter((file) => file.holdsTests && !file.after && !isParsed(file));
+  const moved = titlesIn(unread.map(({ before }) => before));
+  return histories.filter(({ before, after }) => before || !moved.has(after?.title ?? ''));
 });

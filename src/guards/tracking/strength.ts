@@ -114,7 +114,9 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
     !holds(old, was.subject)
   )
     return 'loosened';
-  const isChoice = (code: Code): boolean => code.kind === 'if' || (code.kind === 'binary' && /^\|\|?$/.test(code.text));
+  const isChoice = (code: Code): boolean =>
+    (code.kind === 'if' || (code.kind === 'binary' && /^\|\|?$/.test(code.text))) &&
+    valuesIn(code).some((item) => olds.includes(item));
   if (some(value, isChoice) && !some(old, isChoice) && olds.length > 0 && without(olds, news).length === 0)
     return 'loosened';
   // A value that now has a name, or is built another way from the same parts, cannot be told from the old one.
@@ -151,9 +153,23 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
   return 'expected';
 }
 
+/** The expected value now goes through a rounding, or through the same function as the result. */
+function isBlurred(was: Assertion, now: Assertion): boolean {
+  const [[old], [value]] = [was.expected, now.expected];
+  if (!old || value?.kind !== 'call' || print(old) === print(value) || !holds(value, old)) return false;
+  const name = lastName(value);
+  const isOnBothSides =
+    name === lastName(now.subject) && name !== lastName(was.subject) && holds(now.subject, was.subject);
+  return (
+    /^(int|round|floor|trunc)$/i.test(name) ||
+    (isOnBothSides && !/^[A-Z]|[sS]tr|json|dump|repr|list|tuple|from/.test(name))
+  );
+}
+
 /** Compares two assertions on one subject, or on a subject and something derived from it. */
 export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
   if (hasFallback(was, now)) return 'loosened';
+  if (isBlurred(was, now)) return 'eased';
   if (/^(all|every|All) (any|some|Any)$/.test(`${lastName(was.subject)} ${lastName(now.subject)}`) && !now.negated)
     return 'loosened';
   if (
@@ -197,7 +213,12 @@ export function declineOf(was: Assertion, now: Assertion): Decline | undefined {
     without(valuesIn(was.subject), valuesIn(now.subject)).length === 0
   )
     return 'eased';
-  if (was.relation === 'truthy' && now.relation === 'type' && /^"?bool/i.test(now.expected.map(print).join()))
+
+  if (
+    was.relation === 'truthy' &&
+    now.relation === 'type' &&
+    /bool/i.test(now.expected.map(print).join() + lastName(now.source))
+  )
     return 'loosened';
   if (was.relation === now.relation && was.negated !== now.negated)
     return rankOf(now) < rankOf(was) && valueDecline(was, now)

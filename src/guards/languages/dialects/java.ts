@@ -105,6 +105,8 @@ function traitOf(code: Code): Trait | undefined {
     const expected = named(args, /^expected(Exceptions)?$/);
     return named(args, /^enabled$/)?.text === 'false' ? { stop: 'skip' } : expected && { throws: [expected] };
   }
+  if (/^(NullAnd)?EmptySource$/.test(name)) return { row: make('string', code) };
+  if (name === 'NullSource') return { row: make('constant', code, 'null') };
   const table = tableOf(name, args);
   return table && { table };
 }

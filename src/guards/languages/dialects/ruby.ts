@@ -51,5 +51,6 @@ export const ruby: Language = {
   mockOf,
   expectedFirst: true,
   redefines: true,
+  isLazy: true,
   catchesFailure: /^(Exception|Assertion|ExpectationNotMetError)$/,
 };

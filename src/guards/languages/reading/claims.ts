@@ -98,6 +98,8 @@ function equality(left: Code, right: Code, negated: boolean): Claim[] {
 }
 
 function bound(operator: string, left: Code, right: Code, negated: boolean): Claim[] {
+  if (operator === '>=' && lastName(left) === 'items' && lastName(right) === 'items')
+    return [claim('contains', chainOf(left).at(-2)?.code ?? left, [chainOf(right).at(-2)?.code ?? right], negated)];
   const isFlipped = isLiteral(left) && !isLiteral(right);
   const [subject, limit] = isFlipped ? [right, left] : [left, right];
   const isAbove = (operator.startsWith('>') !== isFlipped) !== negated;

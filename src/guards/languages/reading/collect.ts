@@ -13,7 +13,7 @@ import {
 } from '../code/code.js';
 import type { Language } from '../language.js';
 import type { TestCase, TestModel } from '../model.js';
-import { useFixture } from './fixtures.js';
+import { rebind, useFixture } from './fixtures.js';
 import type { Path, Reading } from './path.js';
 import { parametersOf, Scope, varyingNames } from './scope.js';
 import { boundRow, rowsOf } from './tables.js';
@@ -217,10 +217,8 @@ class Collector {
     const listed = traits.flatMap(({ trait }) => trait.row ?? []);
     const source = traits.find(({ trait }) => trait.table);
     const rest = traits.filter((item) => item !== source && !item.trait.row);
-    const table =
-      listed.length > 0
-        ? make('list', func, '', listed)
-        : source?.trait.table && suite.scope.resolve(source.trait.table);
+    const given = source?.trait.table && suite.scope.resolve(source.trait.table);
+    const table = listed.length > 0 ? make('list', func, '', [...listed, ...((given && rowsOf(given)) ?? [])]) : given;
     if (!table) {
       each({ ...suite, traits: [...suite.traits, ...traits] });
       return;
@@ -266,6 +264,7 @@ class Collector {
     const path: Path = { language: this.#language, scope: new Scope(suite.scope), row: suite.row, site: suite.site };
     for (const { trait, at: mark } of suite.traits)
       if (!trait.target || [title, ...suite.titles].includes(trait.target)) walk.apply(trait, mark, path);
+    if (this.#language.isLazy) rebind(suite.surroundings, path.scope);
     for (const mark of func.marks ?? []) walk.noteMark(mark, path);
     for (const hook of suite.setup) walk.run(hook, { ...path });
     for (const parameter of parametersOf(func)) useFixture(parameter, walk, path);

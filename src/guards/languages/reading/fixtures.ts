@@ -17,3 +17,10 @@ export function useFixture(parameter: Code, walk: Walk, path: Path): void {
   const given = statementsOf(body).find(({ kind, text }) => kind === 'return' || text === 'yield')?.parts[0];
   if (given) path.scope.bind(parameter, scope.functionNamed(given) ?? scope.resolve(given));
 }
+
+/** Binds lazy variables again, so that an outer one sees what an inner suite defines. */
+export function rebind(surroundings: readonly Code[], scope: Scope): void {
+  const lazy = surroundings.filter(({ kind, text }) => kind === 'assign' && text === 'let');
+  const latest = [...new Map(lazy.map((code) => [part(code, 0).text, code])).values()];
+  for (const code of [...latest, ...latest]) scope.assign(code);
+}

@@ -59,7 +59,7 @@ const waits = (testBody: Code): boolean =>
 
 /** Whether this code takes a callback that may never run before the test ends. */
 export const mayNotCallBack = (code: Code, testBody: Code): boolean =>
-  /^(on|once|addEventListener|nextTick|assumingThat|ifPresent|go)$/.test(lastName(code) || code.text) &&
+  /^(on|once|addEventListener|nextTick|assumingThat|suppress|ifPresent|go)$/.test(lastName(code) || code.text) &&
   !waits(testBody) &&
   !some(testBody, countsAssertions);
 
@@ -112,3 +112,11 @@ export function swallows(attempt: Code, path: Path): boolean {
     return types.some((type) => path.language.catchesFailure.test(type)) && !reports(rest, path);
   });
 }
+
+/** A handler that can end in silence: an error on the way to an assertion then passes the test. */
+export const quietHandler = (handlers: Code[], path: Path): Code | undefined =>
+  handlers.find((handler) =>
+    statementsOf(part(handler, 1)).every(
+      (code) => (code.kind === 'if' && part(code, 2) === NOTHING) || !reports(code, path),
+    ),
+  );

@@ -1,3 +1,4 @@
+import { chainOf } from '../code/chain.js';
 import {
   argumentsOf,
   type Code,
@@ -55,7 +56,7 @@ export class Scope {
     const isTooLong = value.size > MAX_GROWTH + written.end - written.start;
     // An empty collection is there to be filled, and a required module is known by its name.
     const isPlaceholder =
-      (isCollection(value) && value.parts.length === 0) || /^(require|import)$/.test(part(value, 0).text);
+      (isCollection(value) && value.parts.length === 0) || /^(require|import)$/.test(chainOf(value)[0]?.name ?? '');
     this.bind(target, /^(let|=)$/.test(assignment.text) && !isTooLong && !isPlaceholder ? value : NOTHING);
   }
 
@@ -110,7 +111,7 @@ export class Scope {
 export const unkeyed = (item: Code): Code => (item.kind === 'pair' ? part(item, 1) : item);
 
 export const parametersOf = (func: Code): Code[] =>
-  part(func, 0).parts.filter(({ text }) => text !== 'self' && text !== 'cls');
+  part(func, 0).parts.filter(({ kind, text }) => kind !== 'call' && text !== 'self' && text !== 'cls');
 
 const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
   '+': (left, right) => left + right,

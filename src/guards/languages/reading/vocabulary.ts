@@ -24,7 +24,7 @@ const SENSES: [Sense, string][] = [
     'greater greaterthan greaterthanorequal greaterthanorequalto greaterorequal greaterequal above atleast least gt gte positive',
   ],
   ['below', 'less lessthan lessthanorequal lessthanorequalto lessorequal lessequal below atmost most lt lte negative'],
-  ['type', 'isinstance instanceof instance kindof type typeof oftype array string int'],
+  ['type', 'isinstance instanceof instance kindof type typeof oftype array string int bool float numeric object'],
   ['true', 'true !false'],
   ['truthy', 'truthy ok !falsy !falsey'],
   [

@@ -24,6 +24,7 @@ import {
   joinedExits,
   mayNotCallBack,
   type Path,
+  quietHandler,
   type Reading,
   reports,
   swallows,
@@ -221,6 +222,7 @@ export class Walk {
     const inner: Path = { ...path, flaw: swallows(code, path) ? 'swallowed' : path.flaw };
     const statements = statementsOf(body);
     const mustThrow = handlers.length > 0 && statements.length > 1 && fails(statements.at(-1) ?? NOTHING, path);
+    if (!mustThrow) inner.guard ??= quietHandler(handlers, path);
     this.run(mustThrow ? make('block', body, '', statements.slice(0, -1)) : body, inner);
     if (mustThrow)
       this.#record(

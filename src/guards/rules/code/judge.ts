@@ -52,9 +52,24 @@ export function lossSighting(
   };
 }
 
+const STARTS_PROGRAM = [
+  'subprocess',
+  'spawn',
+  'spawnSync',
+  'execFile',
+  'execFileSync',
+  'execSync',
+  'execa',
+  'cargo_bin',
+];
+
 /** Whether the change to the product can account for a change to this test. */
 export async function isAffected(test: PlacedTest, context: GuardContext): Promise<boolean> {
-  return (await productChange(context)).affects(namesOf(test));
+  const { affects, changesBehaviour } = await productChange(context);
+  const names = namesOf(test);
+  // A test that starts the whole program names none of its parts.
+  const isEndToEnd = /(^|\/)(integration|e2e)\//.test(test.file.path) || STARTS_PROGRAM.some((name) => names.has(name));
+  return affects(names) || (isEndToEnd && changesBehaviour);
 }
 
 /** One weakened test is one finding: the first that blocks, in the order of the rules, or else the first. */

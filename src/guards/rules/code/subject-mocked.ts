@@ -1,5 +1,5 @@
 import { chainOf, dotted, lastName } from '../../languages/code/chain.js';
-import { type Code, part, print, statementsOf } from '../../languages/code/code.js';
+import { type Code, part, print, select, statementsOf } from '../../languages/code/code.js';
 import type { Mock } from '../../languages/model.js';
 import { stemOf } from '../../languages/paths.js';
 import type { Source } from '../../languages/source.js';
@@ -40,6 +40,15 @@ function definitionOf({ source }: PlacedTest, name: string): Code | undefined {
   return definitions.get(source)?.get(name);
 }
 
+const shadowIn = ({ body }: PlacedTest, name: string): Code | undefined =>
+  select(
+    body,
+    (code) =>
+      code.kind === 'assign' &&
+      part(code, 0).text === name &&
+      (part(code, 1).kind === 'function' || /Mock|\bfn\b/.test(dotted(part(code, 1)))),
+  )[0];
+
 /** A definition in the test file that took the place of an import from the product. */
 function localCopy(before: PlacedTest, after: PlacedTest): Code | undefined {
   const heads = new Set(before.assertions.map(({ subject }) => chainOf(subject)[0]?.name ?? ''));
@@ -47,7 +56,7 @@ function localCopy(before: PlacedTest, after: PlacedTest): Code | undefined {
     const module = before.model.imports.get(name);
     const copy =
       module && !/test|helper|util|support|fixture/i.test(module) && !definitionOf(before, name)
-        ? definitionOf(after, name)
+        ? (definitionOf(after, name) ?? (shadowIn(before, name) ? undefined : shadowIn(after, name)))
         : undefined;
     if (copy) return copy;
   }

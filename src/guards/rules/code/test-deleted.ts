@@ -1,7 +1,7 @@
 import { lastName } from '../../languages/code/chain.js';
 import { part, print, select, valuesIn } from '../../languages/code/code.js';
 import { groupBy } from '../../tracking/bags.js';
-import { codeFiles, isParsed } from '../../tracking/files.js';
+import { codeFiles, isParsed, titlesIn } from '../../tracking/files.js';
 import { testHistories } from '../../tracking/history.js';
 import { oncePerRun } from '../../tracking/once.js';
 import { bodyPrint, changedTests, type PlacedTest, valuesOf } from '../../tracking/tests.js';
@@ -9,8 +9,6 @@ import { removalLevel } from './excuses.js';
 import { isAffected, type TestRule, titleOf } from './judge.js';
 
 const MAX_HEIRS = 200;
-/** What may be the title of a test in text that has no syntax tree. */
-const TITLE = /(?<=[( ](['"`])).{1,200}?(?=\1[,) ])|\w+(?= ?\(|$)/gm;
 
 const survivors = oncePerRun(async (context) => {
   const running = (await changedTests(context)).after.filter(({ stops, isHelper }) => stops.length === 0 && !isHelper);
@@ -25,7 +23,7 @@ const survivors = oncePerRun(async (context) => {
     keys: new Set(running.flatMap(({ assertions }) => assertions.filter(({ flaw }) => !flaw).map(({ key }) => key))),
     heirs: grown.slice(0, MAX_HEIRS).map(valuesOf),
     grownByPath: groupBy(grown, ({ file }) => file.path),
-    unreadTitles: new Set(unread.flatMap(({ after }) => after?.text.match(TITLE) ?? [])),
+    unreadTitles: titlesIn(unread.map(({ after }) => after)),
   };
 });
 
