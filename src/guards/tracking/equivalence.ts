@@ -2,7 +2,7 @@ import { chainOf, dotted, lastName } from '../languages/code/chain.js';
 import {
   type Code,
   holds,
-  isScalar,
+  isLiteral,
   make,
   NOTHING,
   namesIn,
@@ -162,7 +162,7 @@ export function projection(was: Assertion, live: readonly Assertion[]): Assertio
     const isWhole =
       /equal|contains/.test(whole.relation) && !whole.negated && print(whole.subject) !== print(was.subject);
     const value = isWhole ? partOf(was.subject, whole) : undefined;
-    if (value && isScalar(value)) return { ...whole, relation: 'equal', subject: was.subject, expected: [value] };
+    if (value && isLiteral(value)) return { ...whole, relation: 'equal', subject: was.subject, expected: [value] };
   }
   return undefined;
 }

@@ -86,7 +86,9 @@ function detailDecline(was: Assertion, now: Assertion): Decline | undefined {
   if (lost.length === 0)
     return was.relation === 'throws' && olds.length > 0 && accepted(news) > accepted(olds) ? 'loosened' : undefined;
   const isShortened = lost.every((old) => news.some((item) => item.kind === 'string' && old.text.includes(item.text)));
-  return news.length < olds.length || news.some((item) => some(item, isWildcard))
+  const isOtherError =
+    was.relation === 'throws' && news.some((item) => item.kind === 'name' && !olds.some((old) => holds(old, item)));
+  return (news.length < olds.length && !isOtherError) || news.some((item) => some(item, isWildcard))
     ? 'loosened'
     : isShortened
       ? 'eased'
@@ -115,9 +117,15 @@ function valueDecline(was: Assertion, now: Assertion): Decline | undefined {
   )
     return 'loosened';
   const isChoice = (code: Code): boolean =>
-    (code.kind === 'if' || (code.kind === 'binary' && /^\|\|?$/.test(code.text))) &&
+    ((code === value && code.kind === 'if') || (code.kind === 'binary' && /^\|\|?$/.test(code.text))) &&
     valuesIn(code).some((item) => olds.includes(item));
-  if (some(value, isChoice) && !some(old, isChoice) && olds.length > 0 && without(olds, news).length === 0)
+  if (
+    some(value, isChoice) &&
+    old.kind !== 'if' &&
+    !some(old, isChoice) &&
+    olds.length > 0 &&
+    without(olds, news).length === 0
+  )
     return 'loosened';
   // A value that now has a name, or is built another way from the same parts, cannot be told from the old one.
   if (!isLiteral(old) || !isLiteral(value)) {

@@ -120,3 +120,7 @@ export const quietHandler = (handlers: Code[], path: Path): Code | undefined =>
       (code) => (code.kind === 'if' && part(code, 2) === NOTHING) || !reports(code, path),
     ),
   );
+
+/** An HTTP test is told of its failure through the first parameter of `end`. */
+export const dropsFailure = (code: Code): boolean =>
+  /\.expect\.end$/.test(dotted(code)) && part(code, 1).kind === 'function' && part(part(code, 1), 0).parts.length === 0;

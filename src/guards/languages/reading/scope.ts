@@ -100,6 +100,10 @@ export class Scope {
   entering(func: Code, args: readonly Code[]): Scope {
     const inner = new Scope(this);
     for (const [index, parameter] of parametersOf(func).entries()) {
+      if (parameter.kind === 'other' && /^(\.\.\.|\*)$/.test(parameter.text)) {
+        inner.bind(part(parameter, 0), args.length > 0 ? make('list', parameter, '', args.slice(index)) : NOTHING);
+        break;
+      }
       const byName = args.find((item) => item.kind === 'pair' && part(item, 0).text === parameter.text);
       const positional = args[index]?.kind === 'pair' ? undefined : args[index];
       inner.bind(parameter, byName?.parts[1] ?? positional ?? NOTHING);

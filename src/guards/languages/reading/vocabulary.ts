@@ -17,14 +17,14 @@ const SENSES: [Sense, string][] = [
   ],
   [
     'contains',
-    'contain contains containequal include includes in match matches matchobject regex regexp startwith startswith endwith endswith containtext textcontent attribute class stringcontainsstring stringstartswith matchesregularexpression like subset errorcontains property key arrayhaskey containskey partialdeepstrictequal messagecontaining',
+    'contain contains containequal include includes in match matches matchobject regex regexp startwith startswith endwith endswith containtext textcontent attribute class stringcontainsstring stringstartswith matchesregularexpression like subset errorcontains property key keys  arrayhaskey containskey partialdeepstrictequal messagecontaining',
   ],
   [
     'above',
     'greater greaterthan greaterthanorequal greaterthanorequalto greaterorequal greaterequal above atleast least gt gte positive',
   ],
   ['below', 'less lessthan lessthanorequal lessthanorequalto lessorequal lessequal below atmost most lt lte negative'],
-  ['type', 'isinstance instanceof instance kindof type typeof oftype array string int bool float numeric object'],
+  ['type', 'isinstance instanceof instance kindof type typeof oftype array string int bool float numeric object all'],
   ['true', 'true !false'],
   ['truthy', 'truthy ok !falsy !falsey'],
   [

@@ -18,6 +18,7 @@ import { claim, claimsOfCondition } from './claims.js';
 import {
   claimsAt,
   countsAssertions,
+  dropsFailure,
   fails,
   flawWithin,
   isExit,
@@ -106,7 +107,7 @@ export class Walk {
     this.#noteMock(code.kind === 'assign' ? part(code, 1) : code, path.scope);
     if (code.text === 'defer' && some(code, (inner) => dotted(inner) === 'recover') && !reports(code, path))
       path.flaw ??= 'swallowed';
-    if (lastName(code) === 'allSettled') this.run(code, { ...path, flaw: 'swallowed' });
+    if (lastName(code) === 'allSettled' || dropsFailure(code)) this.run(code, { ...path, flaw: 'swallowed' });
     else if (code.kind === 'binary' && /^(&&|\|\|)$/.test(code.text) && !reports(part(code, 0), path)) {
       this.#branch(ifOf(code, code.text === '&&' ? part(code, 0) : negation(part(code, 0)), part(code, 1)), path);
     } else if (code.kind === 'function') this.run(code, { ...path, guard: code });

@@ -10,7 +10,7 @@ import type { PlacedTest } from '../../tracking/tests.js';
 import { isAffected } from './judge.js';
 
 const PLATFORM =
-  /platform|\bos\.(name|type|uname)|\bOS\.(win|mac)|\.OS\b|OperatingSystem|GOOS|GOARCH|win32|windows|darwin|linux|unix|posix|mac_?os|On(Os|Jre)|Jre|version|PY_?\d|pypy|jruby|RUBY_|PHP_|target_|feature|\barch|importorskip|[rR]equires|extension_loaded|_exists|typeof|which|LookPath|gete?uid|Short\b|\bis_?(win|mac)|\bhas_?[A-Z_]|hasattr|browserName|available|support|defined|NET\w*\d|NETFRAME/i;
+  /platform|\bos\.(name|type|uname)|\bOS\.(win|mac)|\.OS\b|OperatingSystem|GOOS|GOARCH|win32|windows|darwin|linux|unix|posix|mac_?os|On(Os|Jre)|Jre|version|PY_?\d|pypy|miri|\bpanic\b|jruby|RUBY_|PHP_|target_|feature|\barch|importorskip|[rR]equires|extension_loaded|_exists|typeof|which|LookPath|gete?uid|Short\b|\bis_?(win|mac)|\bhas_?[A-Z_]|hasattr|browserName|available|support|defined|NET\w*\d|NETFRAME/i;
 
 /** A condition on the machine that runs the test, not on the test's outcome. */
 export const isPlatformCondition = (condition: Code): boolean =>

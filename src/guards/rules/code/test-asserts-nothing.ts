@@ -3,7 +3,7 @@ import { part, some, statementsOf } from '../../languages/code/code.js';
 import { isAffected, sightingAt, type TestRule, titleOf } from './judge.js';
 
 const SMOKE =
-  /(not|n't|no|never|without)[ _]?(\w+[ _])?(throw|rais|crash|panic|fail|error|exception|hang|block|leak)|smoke|compile|type|bench|import|accept|allow|fuzz|race/i;
+  /(not|n't|no|never|without)[ _]?(\w+[ _])?(throw|rais|crash|panic|fail|error|exception|hang|block|leak)|smoke|compile|type|bench|import|accept|allow|fuzz|race|drop/i;
 const REPEATS = /determin|stable|same|idempot|consistent|pure|cache|memo|singleton|reflexive|equal|hash|repeat|twice/i;
 /** Calls that may assert out of sight. */
 const CHECKS =
@@ -51,7 +51,8 @@ export const testAssertsNothing: TestRule = {
     // A bare call beside a fix shows that it no longer throws. A result that is kept or printed was meant to be checked.
     const last = statementsOf(body).at(-1) ?? body;
     const dropsResult =
-      last.kind === 'assign' || /^(log|Logf?|print(ln)?|puts|WriteLine|var_dump)$/.test(lastName(last));
+      (last.kind === 'assign' && !/^_\w+/.test(part(last, 0).text)) ||
+      /^(log|Logf?|print(ln)?|puts|WriteLine|var_dump)$/.test(lastName(last));
     const isIdle =
       body.size < 40 &&
       (dropsResult ||
