@@ -9,7 +9,9 @@ const ROUNDS = 21;
 
 async function timeAt(size) {
   const repo = generate(size);
-  const { root, exec, hook, donewhen } = repo;
+  const { root, exec, donewhen } = repo;
+  let session = 'bench';
+  const hook = (event, fields) => repo.hook(event, { session_id: session, ...fields });
   // git looks twice at a file that is as young as its index.
   await sleep(1100);
   exec('git', ['status']);
@@ -23,6 +25,13 @@ async function timeAt(size) {
     added += `\n  expect(sum(${added.length}, 2)).toBe(${added.length + 2});`;
     repo.write(TEST_FILE, testFile(0).replace("'adds more', () => {", `$&${added}`));
   };
+  // A new session, so that the base is the tree at the prompt. A later turn is compared with both.
+  const editInFirstTurn = () => {
+    session = `bench-${added.length}`;
+    hook('start');
+    editOneTest();
+  };
+  const oneTestEdit = { run: () => hook('stop'), expect: /: DONE/, target: size > 2000 ? 3 : 5 };
   const edit = { tool_name: 'Edit', tool_input: { file_path: join(root, 'src/sum.js') } };
   const floors = [{ run: () => exec(process.execPath, ['-e', '0']) }, { run: () => exec('git', ['status']) }];
   // Each group has the session to itself, since a run with another base makes the next snapshot start afresh.
@@ -38,15 +47,8 @@ async function timeAt(size) {
       },
       { name: 'stop, nothing changed', run: () => hook('stop'), expect: /^$/, target: 1.7 },
     ],
-    [
-      {
-        name: 'stop after a one-test edit',
-        prepare: editOneTest,
-        run: () => hook('stop'),
-        expect: /: DONE/,
-        target: size > 2000 ? 3 : 5,
-      },
-    ],
+    [{ ...oneTestEdit, name: 'stop after a one-test edit', prepare: editInFirstTurn }],
+    [{ ...oneTestEdit, name: 'the same in a later turn', prepare: editOneTest }],
     [
       { name: 'check (CLI)', run: () => donewhen(['check']), expect: /^DONE/m },
       { name: 'scan (CLI)', run: () => donewhen(['scan']), expect: /Nothing blocks/ },

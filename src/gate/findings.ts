@@ -3,7 +3,7 @@ import { CODE_RULES } from '../guards/rules/code/index.js';
 import { type GuardResult, runGuards } from '../guards/run.js';
 import { HARNESSES } from '../harnesses/index.js';
 import type { Change } from '../repo/change.js';
-import { diffTrees, openChange } from '../repo/diff.js';
+import { openChange } from '../repo/diff.js';
 import type { Git } from '../repo/git.js';
 import type { LoadedContracts } from './contracts.js';
 
@@ -14,16 +14,28 @@ export interface Trees {
   turnStart?: string;
 }
 
+/** This turn's change, and those of its files that an earlier turn had changed already. */
+interface Turn {
+  change: Change;
+  earlier: Set<string>;
+}
+
+function turnOf(git: Git, whole: Change, { base, snapshot, turnStart = base }: Trees): Turn | undefined {
+  if (turnStart === base) return undefined;
+  const change = openChange(git, turnStart, snapshot);
+  const sinceBase = new Map(whole.files.map((file) => [file.path, file]));
+  const earlier = change.files.filter(
+    ({ path, before }) => !sinceBase.has(path) || sinceBase.get(path)?.before?.oid !== before?.oid,
+  );
+  return earlier.length > 0 ? { change, earlier: new Set(earlier.map(({ path }) => path)) } : undefined;
+}
+
 /** What was done in this turn to tests that an earlier turn wrote, which the base knows nothing of. */
 async function turnFindings(
-  git: Git,
-  { base, snapshot, turnStart = base }: Trees,
+  { change, earlier }: Turn,
   contracts: LoadedContracts,
   known: Finding[],
 ): Promise<Finding[]> {
-  const earlier = new Set(diffTrees(git, base, turnStart).map((file) => file.path));
-  const change = earlier.size > 0 ? openChange(git, turnStart, snapshot) : undefined;
-  if (!change?.files.some((file) => earlier.has(file.path))) return [];
   const { findings } = await runGuards(
     { change, policy: contracts.policy, contractPaths: contracts.paths },
     CODE_RULES,
@@ -50,8 +62,9 @@ export async function collectFindings(
 ): Promise<GuardResult> {
   const contractPaths = [...contracts.paths, ...installedFiles(change)];
   const { findings, notes } = await runGuards({ change, policy: contracts.policy, contractPaths });
+  const turn = turnOf(git, change, trees);
   return {
-    findings: [...contracts.findings, ...findings, ...(await turnFindings(git, trees, contracts, findings))],
+    findings: [...contracts.findings, ...findings, ...(turn ? await turnFindings(turn, contracts, findings) : [])],
     notes,
   };
 }

@@ -20,6 +20,8 @@ export interface CodeFile {
 export const MAX_FILE_CHARS = 400_000;
 /** Counted in characters, not in time, so that a verdict never depends on the machine. */
 const MAX_RUN_CHARS = 1_000_000;
+/** Where no test lost a line, new files cannot be the homes of moved tests, and get a smaller share. */
+const MAX_NEW_CHARS = 300_000;
 
 export const sidesOf = ({ before, after }: CodeFile): Source[] => [before, after].filter((side) => side !== undefined);
 
@@ -87,7 +89,11 @@ export const codeFiles = oncePerRun(async ({ change, note }): Promise<CodeFile[]
   // A changed helper can weaken a test that did not change itself.
   const isHelperChanged = files.some(({ path, isProduct }) => !isProduct && isSupportPath(path));
   let budget = MAX_RUN_CHARS;
-  for (const { file } of wanted.sort((a, b) => b.rank - a.rank)) {
+  const mayHaveMoved = files.some(
+    ({ holdsTests, before, after }) => holdsTests && before && linesOnlyIn(before.text, after?.text).length > 0,
+  );
+  for (const { file, rank } of wanted.sort((a, b) => b.rank - a.rank)) {
+    if (rank === 1 && !mayHaveMoved) budget = Math.min(budget, MAX_NEW_CHARS);
     if (sizeOf(file) > budget) continue;
     budget -= sizeOf(file);
     const { before, after } = file;

@@ -94,7 +94,7 @@ export const number: Shape = (node, to) => {
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', '"': '"', "'": "'", '`': '`', '\\': '\\' };
 
-export const stringOf = (at: Span, raw: string): Code =>
+const stringOf = (at: Span, raw: string): Code =>
   make(
     'string',
     at,
