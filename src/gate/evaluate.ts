@@ -6,10 +6,11 @@ import { redactorFor } from '../checks/secrets.js';
 import type { Check, Contract } from '../contract/model.js';
 import { requireSomethingToCheck } from '../contract/read.js';
 import type { Finding } from '../guards/rule.js';
+import type { GuardResult } from '../guards/run.js';
 import type { Change } from '../repo/change.js';
 import { openChange } from '../repo/diff.js';
 import type { Git } from '../repo/git.js';
-import { type Snapshot, takeSnapshot } from '../repo/snapshot.js';
+import { type Snapshot, startSnapshot } from '../repo/snapshot.js';
 import { saveLog } from '../state/logs.js';
 import { DonewhenError } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
@@ -85,6 +86,8 @@ async function runSelected(
   evaluation: Evaluation,
   { current, policy, dropIn }: LoadedContracts,
   redact: Redact,
+  /** Work to do while git looks at whether the checks changed the tree. */
+  meanwhile: () => Promise<unknown>,
 ): Promise<{ results: CheckResult[]; snapshot: Snapshot; setup?: CheckResult }> {
   const { root } = git.repository;
   const { snapshot, commit, signal, onProgress, onEvidence, passes } = evaluation;
@@ -104,7 +107,7 @@ async function runSelected(
     ...run,
     environment: worktreeEnvironment(),
     snapshot,
-    retake: () => takeSnapshot(git, evaluation.base.tree),
+    retake: async () => (await Promise.all([startSnapshot(git, evaluation.base.tree), meanwhile()]))[0],
     passes: passes && new Passes(git, passes.record, current),
     reuse: passes?.reuse ?? false,
   });
@@ -130,19 +133,19 @@ export async function evaluate(git: Git, evaluation: Evaluation): Promise<Evalua
     requireSomethingToCheck(current, paths.at(-1) ?? '');
 
   const redact = redactorFor(current, policy, dropIn ? '[REDACTED]' : undefined);
-  const { results, snapshot, setup } = await runSelected(git, evaluation, initial.contracts, redact);
+  const guard = ({ change, contracts }: typeof initial, { tree }: Snapshot): Promise<GuardResult> =>
+    collectFindings(git, change, { base: base.tree, snapshot: tree, turnStart: evaluation.turnStart }, contracts);
+  let guarding: Promise<GuardResult> | undefined;
+  const guardInitial = (): Promise<GuardResult> => (guarding ??= guard(initial, evaluation.snapshot));
+  const { results, snapshot, setup } = await runSelected(git, evaluation, initial.contracts, redact, guardInitial);
   const notRun = unverified('not-run', evaluation.shard ? 'in another shard' : 'not run');
   const resultFor = (check: Check): CheckResult =>
     results.find(({ id }) => id === check.id) ?? resultOf(check, notRun, { redact });
   const checks = reportsChecks ? current.checks.map(resultFor) : [];
 
-  const { change, contracts } = snapshot.tree === evaluation.snapshot.tree ? initial : await open(snapshot);
-  const guards = await collectFindings(
-    git,
-    change,
-    { base: base.tree, snapshot: snapshot.tree, turnStart: evaluation.turnStart },
-    contracts,
-  );
+  const final = snapshot.tree === evaluation.snapshot.tree ? initial : await open(snapshot);
+  const { change, contracts } = final;
+  const guards = await (final === initial ? guardInitial() : guard(final, snapshot));
   const parts = {
     criteria: reportsChecks ? judgeCriteria(current.criteria, checks) : [],
     checks,

@@ -12,7 +12,7 @@ import { subjectOf } from './subject.js';
 interface SettleRequest extends CheckContext {
   checks: readonly Check[];
   snapshot: Snapshot;
-  retake(): Snapshot;
+  retake(): Promise<Snapshot>;
   /** The `outputs` that the policy knows. A newly added check's exempt only itself. */
   outputs: string[][];
   passes?: Passes;
@@ -49,14 +49,14 @@ export async function runUntilSettled(
     const result = fresh[due.indexOf(check)] ?? { ...resultOf(check, PASSED, request), reused: true };
     return { check, result, saw: [snapshot.tree] };
   });
-  if (due.length > 0) snapshot = request.retake();
+  if (due.length > 0) snapshot = await request.retake();
 
   // One at a time, so that a change can be laid at the door of the check that made it.
   for (const attempt of attempts) {
     if (attempt.result.status === 'unverified' || unseenBy(attempt).length === 0) continue;
     attempt.saw = [snapshot.tree];
     attempt.result = await runCheck(attempt.check, { ...request, subject: subjectOf(git, snapshot) });
-    snapshot = request.retake();
+    snapshot = await request.retake();
     attempt.saw.push(snapshot.tree);
   }
 

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Store } from '../state/store.js';
@@ -94,25 +94,36 @@ export class Git {
   }
 
   run(args: readonly string[], options: GitOptions = {}): GitResult {
-    const { root } = this.repository;
-    const settings = [...this.#settings, ...(options.config ?? [])].flatMap((setting) => ['-c', setting]);
-    const { status, stdout, stderr, error } = spawnSync('git', [...settings, ...args], {
-      cwd: root,
-      input: options.input,
-      maxBuffer: options.maxBytes ?? 2 ** 30,
-      windowsHide: true,
-      env: {
-        ...this.#env,
-        ...this.#objectFolders(options.writes),
-        GIT_WORK_TREE: root,
-        GIT_INDEX_FILE: options.index ?? join(this.store.dir, 'no-index'),
-      },
-    });
+    const { argv, ...place } = this.#invocation(args, options);
+    const { status, stdout, stderr, error } = spawnSync('git', argv, { ...place, input: options.input });
     const code = codeOf(error);
     if (code === 'ENOENT') throw new DonewhenError('git is not on PATH. Install git 2.30 or later.');
     // EPIPE means that git quit before reading its input; its own message says why.
     if (error && code !== 'ENOBUFS' && code !== 'EPIPE') throw error;
     return { status, stdout, stderr: stderr.toString(), overflowed: code === 'ENOBUFS' };
+  }
+
+  /** For a command that should run beside other work. Undefined if it fails. */
+  start(args: readonly string[], options: Omit<GitOptions, 'input'>): Promise<Buffer | undefined> {
+    const { argv, ...place } = this.#invocation(args, options);
+    return new Promise((resolve) => {
+      execFile('git', argv, { ...place, encoding: 'buffer' }, (error, stdout) => resolve(error ? undefined : stdout));
+    });
+  }
+
+  #invocation(
+    args: readonly string[],
+    options: GitOptions,
+  ): { argv: string[]; cwd: string; env: NodeJS.ProcessEnv; maxBuffer: number; windowsHide: boolean } {
+    const { root } = this.repository;
+    const settings = [...this.#settings, ...(options.config ?? [])].flatMap((setting) => ['-c', setting]);
+    const env = {
+      ...this.#env,
+      ...this.#objectFolders(options.writes),
+      GIT_WORK_TREE: root,
+      GIT_INDEX_FILE: options.index ?? join(this.store.dir, 'no-index'),
+    };
+    return { argv: [...settings, ...args], cwd: root, env, maxBuffer: options.maxBytes ?? 2 ** 30, windowsHide: true };
   }
 
   #objectFolders(writes = false): NodeJS.ProcessEnv {

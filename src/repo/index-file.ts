@@ -54,9 +54,14 @@ export class IndexFile {
     return this.git.bytes(args, { index: this.path, config: this.config, input, writes }).toString('latin1');
   }
 
-  status(): WorktreeStatus {
+  /** The output for `status`, made while the caller does other work. */
+  async startStatus(): Promise<string | undefined> {
+    return (await this.git.start(['status', ...STATUS], { index: this.path, config: this.config }))?.toString('latin1');
+  }
+
+  status(output = this.run(['status', ...STATUS])): WorktreeStatus {
     const status: WorktreeStatus = { touched: [], removed: [] };
-    for (const record of splitNul(this.run(['status', ...STATUS]))) {
+    for (const record of splitNul(output)) {
       if (record[0] === '#') {
         const [, key, value = ''] = record.split(' ');
         if (key === 'branch.oid' && value !== '(initial)') status.head = value;

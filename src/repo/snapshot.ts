@@ -24,12 +24,15 @@ function settingsStamp({ repository: { gitDir, commonDir } }: Git): string {
   return [...own, ...shared].map((file) => stampOf(statOf(file))).join(' ');
 }
 
-function statusAgainst(git: Git, scan: Scan): WorktreeStatus | undefined {
-  const path = join(git.store.dir, 'indexes', scan.index);
+const indexOf = (git: Git, scan: Scan): IndexFile =>
+  new IndexFile(git, scan.config, join(git.store.dir, 'indexes', scan.index));
+
+function statusAgainst(git: Git, scan: Scan, output?: string): WorktreeStatus | undefined {
+  const index = indexOf(git, scan);
   try {
-    const status = new IndexFile(git, scan.config, path).status();
+    const status = index.status(output);
     // Another run may have replaced the index meanwhile, and git takes a missing index for an empty one.
-    return existsSync(path) ? status : undefined;
+    return existsSync(index.path) ? status : undefined;
   } catch (error) {
     if (error instanceof DonewhenError) return undefined;
     throw error;
@@ -37,10 +40,10 @@ function statusAgainst(git: Git, scan: Scan): WorktreeStatus | undefined {
 }
 
 /** Brings the last scan up to date, which costs one `git status` when nothing changed. Undefined if it is of no use. */
-function refresh(git: Git, scan: Scan, base: string | undefined): Snapshot | undefined {
+function refresh(git: Git, scan: Scan, base: string | undefined, output?: string): Snapshot | undefined {
   const { root } = git.repository;
   if (scan.standIns.some(([path, stamp]) => stampOf(statOf(diskPath(root, path))) !== stamp)) return undefined;
-  const status = statusAgainst(git, scan);
+  const status = statusAgainst(git, scan, output);
   if (!status) return undefined;
 
   const isOnDisk = presenceTest(root);
@@ -59,13 +62,23 @@ function refresh(git: Git, scan: Scan, base: string | undefined): Snapshot | und
   return tree ? { tree, head, branch } : undefined;
 }
 
+function fittingScan(git: Git, base: string | undefined): Scan | undefined {
+  const scan = git.store.readCache<Scan>('scan');
+  return scan?.stamp === settingsStamp(git) && (scan.base === base || scan.tree === base) ? scan : undefined;
+}
+
 /**
  * Holds every file on disk that the user's index has, that `base` has, or that no ignore rule covers.
  * The user's index, refs, objects and files are only read.
  */
 export function takeSnapshot(git: Git, base?: string): Snapshot {
-  const stamp = settingsStamp(git);
-  const scan = git.store.readCache<Scan>('scan');
-  const fits = scan?.stamp === stamp && (scan.base === base || scan.tree === base);
-  return (fits && refresh(git, scan, base)) || rebuildScan(git, { stamp, base }, takeSnapshot);
+  const scan = fittingScan(git, base);
+  return (scan && refresh(git, scan, base)) ?? rebuildScan(git, { stamp: settingsStamp(git), base }, takeSnapshot);
+}
+
+/** `takeSnapshot`, with its look at every file running beside whatever the caller does before awaiting it. */
+export async function startSnapshot(git: Git, base: string): Promise<Snapshot> {
+  const scan = fittingScan(git, base);
+  const output = scan && (await indexOf(git, scan).startStatus());
+  return (scan && output !== undefined && refresh(git, scan, base, output)) || takeSnapshot(git, base);
 }
