@@ -2,6 +2,7 @@ import type { Cause, CheckResult, Status } from '../checks/result.js';
 import type { CriterionResult } from '../gate/report.js';
 import type { Finding } from '../guards/rule.js';
 import { formatDuration } from '../system/duration.js';
+import { groupBy } from '../system/group.js';
 import { clip, oneLine, plural, printable } from '../system/text.js';
 import type { Style } from './style.js';
 import { placeOf } from './summary.js';
@@ -77,11 +78,10 @@ function findingEntry(finding: Finding, style: Style): string[] {
 
 /** Findings of one rule and standing are shown together, the first few in full. */
 export function findingEntries(findings: readonly Finding[], style: Style): string[] {
-  const groups = new Map<string, Finding[]>();
-  for (const finding of findings) {
-    const key = `${finding.approved ? 2 : finding.level === 'block' ? 0 : 1} ${finding.rule}`;
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding]);
-  }
+  const groups = groupBy(
+    findings,
+    ({ approved, level, rule }) => `${approved ? 2 : level === 'block' ? 0 : 1} ${rule}`,
+  );
   return [...groups]
     .sort(([one], [other]) => one.charCodeAt(0) - other.charCodeAt(0))
     .flatMap(([, group]) => {

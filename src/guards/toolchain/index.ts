@@ -1,5 +1,5 @@
+import { groupBy } from '../../system/group.js';
 import type { GuardContext, Sighting } from '../rule.js';
-import { groupBy } from './formats/data.js';
 import { locate } from './formats/lines.js';
 import { isPlainCode } from './paths.js';
 import type { CheckScript } from './runs/check-scripts.js';

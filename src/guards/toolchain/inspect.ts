@@ -1,8 +1,8 @@
 import type { ChangedFile } from '../../repo/change.js';
+import { groupBy } from '../../system/group.js';
 import type { GuardContext } from '../rule.js';
 import { changedJobs, judgeJobs } from './ci/changed-jobs.js';
 import { ciFormatOf } from './ci/index.js';
-import { groupBy } from './formats/data.js';
 import { nameOf } from './paths.js';
 import { changedTasks, type Sides } from './runs/changed-tasks.js';
 import type { RunWeakening } from './runs/compare.js';

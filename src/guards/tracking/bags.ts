@@ -1,13 +1,4 @@
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
+import { groupBy } from '../../system/group.js';
 
 /** Pairs items of equal key in order, and takes them out of both sets. An empty key pairs with nothing. */
 export function pairOff<T>(olds: Set<T>, news: Set<T>, keyOf: (item: T) => string): [T, T][] {

@@ -1,10 +1,11 @@
+import { groupBy } from '../../system/group.js';
 import { listSome } from '../../system/text.js';
 import { untouchedBodies } from '../languages/elision.js';
 import { languageOf } from '../languages/index.js';
 import { mayHoldMarker } from '../languages/markers.js';
 import { isCode, isCollected, isForeign, isSupportPath, isTestArea } from '../languages/paths.js';
 import { Source } from '../languages/source.js';
-import { groupBy, linesOnlyIn, squeezed } from './bags.js';
+import { linesOnlyIn, squeezed } from './bags.js';
 import { oncePerRun } from './once.js';
 
 export interface CodeFile {

@@ -1,6 +1,7 @@
+import { groupBy } from '../../system/group.js';
 import { wordsOf } from '../languages/code/chain.js';
 import { namesIn, part, print, valuesIn } from '../languages/code/code.js';
-import { groupBy, likeness, pairOff } from './bags.js';
+import { likeness, pairOff } from './bags.js';
 import { bodyPrint, type PlacedTest } from './tests.js';
 
 const MIN_LIKENESS = 0.5;

@@ -1,7 +1,7 @@
+import { groupBy } from '../../system/group.js';
 import { lastName } from '../languages/code/chain.js';
 import { print, valuesIn } from '../languages/code/code.js';
 import type { Assertion } from '../languages/model.js';
-import { groupBy } from './bags.js';
 import { cancelEqual, explain, type Leftovers, type Loss } from './compare.js';
 import { codeFiles, isParsed, titlesIn } from './files.js';
 import { follow } from './follow.js';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../toolchain/formats/data.js';
+import { groupBy } from '../../../system/group.js';
 import { tidyAddress } from '../ecosystem.js';
 import type { LockedPackage } from './lockfile.js';
 

@@ -1,6 +1,6 @@
+import { groupBy } from '../../../system/group.js';
 import { lastName } from '../../languages/code/chain.js';
 import { part, print, select, valuesIn } from '../../languages/code/code.js';
-import { groupBy } from '../../tracking/bags.js';
 import { codeFiles, isParsed, titlesIn } from '../../tracking/files.js';
 import { testHistories } from '../../tracking/history.js';
 import { oncePerRun } from '../../tracking/once.js';

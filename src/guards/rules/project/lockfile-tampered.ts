@@ -1,11 +1,11 @@
 import type { FileTexts } from '../../../repo/change.js';
+import { groupBy } from '../../../system/group.js';
 import { listSome } from '../../../system/text.js';
 import type { Dependency } from '../../dependencies/ecosystem.js';
 import { compareLocks, isRepository, type LockProblem } from '../../dependencies/lockfiles/compare.js';
 import { lockFormatOf } from '../../dependencies/lockfiles/index.js';
 import { readManifests } from '../../dependencies/manifests.js';
 import type { GuardContext, Rule, Sighting } from '../../rule.js';
-import { groupBy } from '../../toolchain/formats/data.js';
 import { locate } from '../../toolchain/formats/lines.js';
 import { readOrNote } from '../../toolchain/formats/parse.js';
 

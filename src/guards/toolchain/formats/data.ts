@@ -35,14 +35,3 @@ export function findAll(data: unknown, name: string): unknown[] {
     entriesOf(item).flatMap(([key, value]) => (key === name ? listOf(value) : findAll(value, name))),
   );
 }
-
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}

@@ -1,8 +1,8 @@
 import type { XmlElement } from '@rgrove/parse-xml';
 import type { ParseError } from 'jsonc-parser';
 import { messageOf } from '../../../system/errors.js';
+import { groupBy } from '../../../system/group.js';
 import type { GuardContext } from '../../rule.js';
-import { groupBy } from './data.js';
 
 /** Comments and trailing commas are accepted, as most tools accept them. */
 export async function parseJson(text: string): Promise<unknown> {

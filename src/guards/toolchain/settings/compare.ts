@@ -1,6 +1,6 @@
 import type { Change } from '../../../repo/change.js';
+import { groupBy } from '../../../system/group.js';
 import { clip, listSome } from '../../../system/text.js';
-import { groupBy } from '../formats/data.js';
 import { belongsToTests, isIncidental } from '../paths.js';
 import { forReview, type Weakening } from '../weakening.js';
 import { isTaste, isUpgraded } from './leeway.js';

@@ -1,6 +1,6 @@
 import type { ChangedFile, Tree } from '../../../repo/change.js';
+import { groupBy } from '../../../system/group.js';
 import type { GuardContext } from '../../rule.js';
-import { groupBy } from '../formats/data.js';
 import { readOrNote } from '../formats/parse.js';
 import { folderOf, isForeign, isIncidental, isWithin, nameOf } from '../paths.js';
 import { TOOLS } from '../tools/index.js';
