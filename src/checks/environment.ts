@@ -6,7 +6,14 @@ import { isWithin, realFolder } from '../system/paths.js';
 import { CHECKING } from '../system/recursion.js';
 import type { Place } from './context.js';
 
-const LOCAL_BINARIES = ['node_modules/.bin', '.venv/bin', '.venv/Scripts', 'venv/bin', 'venv/Scripts', 'vendor/bin'];
+export const LOCAL_BINARIES = [
+  'node_modules/.bin',
+  '.venv/bin',
+  '.venv/Scripts',
+  'venv/bin',
+  'venv/Scripts',
+  'vendor/bin',
+];
 
 const BASELINE = [
   ...['PATH', 'TMP', 'TEMP', 'CI'],

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Harness } from '../harnesses/harness.js';
+import { type Harness, INSTRUCTION_MARKS } from '../harnesses/harness.js';
 import { HARNESSES } from '../harnesses/index.js';
 import type { Git } from '../repo/git.js';
 import { Edits, isUserWide, locate, readSettings } from './edits.js';
 import { type Launcher, launcherFor } from './hook-command.js';
 import { HASH_MARKS, installedHooks, withHooks, withoutHooks } from './hook-files.js';
-import { INSTRUCTION_MARKS, instructionText } from './instructions.js';
+import { instructionText } from './instructions.js';
 import { addBlock, removeBlock } from './marked-block.js';
 
 /** Each JSON file as it was found and as it was left. Splicing out cannot tell an empty `{}` of the owner's from ours. */

@@ -1,8 +1,6 @@
 import type { Harness } from '../harnesses/harness.js';
 import { HARNESSES } from '../harnesses/index.js';
 
-export { INSTRUCTION_MARKS } from '../harnesses/harness.js';
-
 /** Standing instructions outlive compaction, which a prompt does not. `program` is how the agent's shell runs donewhen. */
 export function instructionText({ instructionFile }: Harness, program: string): string {
   const sandboxed = HARNESSES.filter((harness) => harness.sandboxed && harness.instructionFile === instructionFile).map(

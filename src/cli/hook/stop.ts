@@ -1,4 +1,4 @@
-import { lastActiveAt } from '../../gate/session/activity.js';
+import { CLOCK_SLACK_MS, lastActiveAt } from '../../gate/session/activity.js';
 import { readSession, type Session, writeSession } from '../../gate/session/record.js';
 import { handleStop, type StopOutcome } from '../../gate/stop/handle.js';
 import { withWorkspace } from '../../gate/workspace.js';
@@ -61,7 +61,9 @@ function answerStop(repository: Repository, call: HookCall): Promise<Answer> {
 function wroteInThisTurn({ gitDir }: Repository, id: string): boolean {
   const store = new Store(gitDir);
   const session = lastActiveAt(store, id) > 0 ? readSession(store, id) : undefined;
-  return session !== undefined && session.idleAt === undefined && lastActiveAt(store, id) >= session.turn.at - 50;
+  return (
+    session !== undefined && session.idleAt === undefined && lastActiveAt(store, id) >= session.turn.at - CLOCK_SLACK_MS
+  );
 }
 
 /** The worktree that the agent stops in, then any other that it wrote to on the way. */

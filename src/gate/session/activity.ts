@@ -10,6 +10,8 @@ export interface Activity {
   paths?: string[];
 }
 
+/** File times are coarser than the clock. */
+export const CLOCK_SLACK_MS = 50;
 const MOST_BYTES = 512 * 1024;
 
 // A log and not a record, because an agent's parallel tool calls append to it at the same moment.

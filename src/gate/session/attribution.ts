@@ -3,7 +3,7 @@ import type { RawPath } from '../../repo/disk.js';
 import { diskPath, readablePath, statOf } from '../../repo/disk.js';
 import type { Git } from '../../repo/git.js';
 import { revertPaths } from '../../repo/transplant.js';
-import { type Activity, lastActiveAt, readActivity } from './activity.js';
+import { type Activity, CLOCK_SLACK_MS, lastActiveAt, readActivity } from './activity.js';
 import { readSessions, type Session } from './record.js';
 
 /** An agent that has been silent for this long in the middle of a turn is taken to be gone. */
@@ -14,8 +14,6 @@ const LONGEST_COMMAND_MS = 10 * 60_000;
 const LONGEST_TURN_MS = 3 * 3_600_000;
 /** Nobody interrupts an agent, edits a file and saves it faster than this. */
 const REACTION_MS = 5000;
-/** File times are coarser than the clock. */
-const CLOCK_SLACK_MS = 50;
 
 export function isPresent(git: Git, { id, updatedAt, succeeded, ended }: Session): boolean {
   return !succeeded && !ended && Date.now() - Math.max(updatedAt, lastActiveAt(git.store, id)) < PRESENCE_MS;

@@ -6,7 +6,7 @@ import { resolveRevision } from '../../repo/revisions.js';
 import { type Snapshot, takeSnapshot } from '../../repo/snapshot.js';
 import { birthOf, siblingsOf } from '../../repo/worktrees.js';
 import { Store } from '../../state/store.js';
-import { inferredBase, namedBase } from '../base.js';
+import { type Base, inferredBase, namedBase } from '../base.js';
 import { type Baseline, baselineAt, moveBaseline, othersCommits } from '../baseline.js';
 import { readPin, readStoredPin } from '../pin.js';
 import { readActivity } from './activity.js';
@@ -44,6 +44,12 @@ function newSession(identity: Identity, baseline: Baseline, reason: string, tree
     background: [],
     servers: [],
   };
+}
+
+/** A session whose work began at an earlier commit, with no snapshot taken then. */
+function sessionSince(git: Git, identity: Identity, { tree, commit, reason }: Base): Session {
+  const baseline = { ...baselineAt(git, { tree, head: resolveRevision(git, 'HEAD', 'commit') }), origin: commit };
+  return newSession(identity, baseline, reason, tree);
 }
 
 /** Open findings and unevaluated edits belong to the worktree, so a new session takes them over. */
@@ -90,11 +96,7 @@ function sessionInNewWorktree(git: Git, identity: Identity): Session | undefined
   const tree =
     birth && homes.some(({ turn }) => turn.at < birth.at) ? resolveRevision(git, birth.commit, 'tree') : undefined;
   if (!tree) return undefined;
-  const baseline = {
-    ...baselineAt(git, { tree, head: resolveRevision(git, 'HEAD', 'commit') }),
-    origin: birth?.commit,
-  };
-  return newSession(identity, baseline, 'start of the worktree', tree);
+  return sessionSince(git, identity, { tree, commit: birth?.commit, reason: 'start of the worktree' });
 }
 
 function tidy(git: Git, sessions: Session[]): void {
@@ -151,7 +153,5 @@ export function lateSession(git: Git, identity: Identity): Session | undefined {
   const pin = readPin(git.store);
   const named = namedBase(git, undefined);
   if (pin && !named) return newSession(identity, pin.baseline, 'start of the task', pin.baseline.tree);
-  const { tree, commit, reason } = named ?? inferredBase(git);
-  const baseline = { ...baselineAt(git, { tree, head: resolveRevision(git, 'HEAD', 'commit') }), origin: commit };
-  return newSession(identity, baseline, reason, tree);
+  return sessionSince(git, identity, named ?? inferredBase(git));
 }

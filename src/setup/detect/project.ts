@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { LOCAL_BINARIES } from '../../checks/environment.js';
 import type { Tree } from '../../repo/change.js';
 
 /** A folder that may hold a project. Paths are relative to it. */
@@ -29,9 +30,7 @@ export type Detector = (project: Project) => DetectedCheck[];
 export function openProject(root: string, tree: Tree, folder: string): Project {
   const prefix = folder && `${folder}/`;
   const paths = tree.paths().flatMap((path) => (path.startsWith(prefix) ? [path.slice(prefix.length)] : []));
-  const local = ['node_modules/.bin', '.venv/bin', '.venv/Scripts', 'venv/bin', 'venv/Scripts'].map((bin) =>
-    join(root, folder, bin),
-  );
+  const local = LOCAL_BINARIES.map((bin) => join(root, folder, bin));
   const searched = [...local, ...(process.env.PATH ?? '').split(delimiter)];
   return {
     paths,
