@@ -11,6 +11,8 @@ const LAYERS = [
   'setup',
   'report',
   'gate',
+  'turn',
+  'proofs',
   'guards',
   'checks',
   'harnesses',

@@ -7,8 +7,12 @@ import { suggest } from '../system/nearest.js';
 import { printable } from '../system/text.js';
 import { packageVersion } from '../system/version.js';
 import { defineAgentCommands } from './agent-commands.js';
+import { defineAuditCommand } from './audit-command.js';
+import { defineJudgeCommand } from './judge-command.js';
 import type { Done } from './options.js';
 import { EXIT, inert, printJson } from './output.js';
+import { defineReviewCommand } from './review-command.js';
+import { defineStatsCommand } from './stats-command.js';
 import { defineVerdictCommands } from './verdict-commands.js';
 
 const AFTER_HELP = `
@@ -61,6 +65,8 @@ export async function runProgram(args: string[]): Promise<number> {
   };
   defineVerdictCommands(program.commandsGroup('Verdicts:'), done);
   defineAgentCommands(program.commandsGroup('Agents:'), done);
+  for (const define of [defineAuditCommand, defineJudgeCommand, defineReviewCommand, defineStatsCommand])
+    define(program.commandsGroup('Evidence:'), done);
   try {
     await program.parseAsync(withDefaultCommand(program, args), { from: 'user' });
     return code;
