@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { RULES } from '../src/guards/catalogue.js';
+import { CATALOGUE } from '../src/guards/catalogue.js';
 import { Folder } from './support/project.js';
 
 const LAYERS = [
@@ -40,7 +40,7 @@ test('imports point one way', () => {
 
 test('every rule has its entry in the manual', () => {
   const manual = PAGES.map(read).join('\n');
-  expect(RULES.map(({ id }) => id).filter((id) => !manual.includes(`### \`${id}\``))).toEqual([]);
+  expect(CATALOGUE.map(({ id }) => id).filter((id) => !manual.includes(`### \`${id}\``))).toEqual([]);
 });
 
 test('every link in the manual leads to a file and a heading', () => {

@@ -134,6 +134,7 @@ export const browserDetails = (check: BrowserCheck, commit = ''): BrowserDetails
 /** The details of a check before it has run. */
 export function blankDetails(check: Check): Details {
   if (check.kind === 'file') return { file: fileDetails(check) };
+  if (check.kind === 'review') return {};
   if (check.kind === 'http') return { http: httpDetails(check) };
   return check.kind === 'browser' ? { browser: browserDetails(check) } : commandDetails(check);
 }

@@ -42,6 +42,7 @@ export function resultOf(
 /** Each kind's code is loaded when a check of that kind runs. */
 async function execute(check: Check, attempt: Attempt): Promise<Ran> {
   if (check.kind === 'file') return (await import('./file.js')).runFileCheck(check, attempt.context.subject);
+  if (check.kind === 'review') return unverified('not-run', 'a review needs the results of the other checks');
   const problem = folderProblem(check, attempt.context);
   if (problem) return problem;
   if (check.kind === 'command') return runCommand(check, attempt);

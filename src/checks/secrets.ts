@@ -16,7 +16,7 @@ function privateValues(check: Check): string[] {
 
 /** Masks all that the environment and the contract hold secret. */
 export function redactorFor({ checks, env }: Contract, { redactEnv }: Contract, mask?: string): Redact {
-  const environments = [process.env, env, ...checks.flatMap((check) => (check.kind === 'file' ? [] : [check.env]))];
+  const environments = [process.env, env, ...checks.flatMap((check) => ('env' in check ? [check.env] : []))];
   const values = checks.flatMap(privateValues);
   const templates = [...values, ...checks.flatMap(headersOf).map(([, value]) => value)];
   return redactor(environments, [...redactEnv, ...templates.flatMap(variablesIn)], { values, mask });

@@ -30,6 +30,10 @@ export interface CommandCheck extends CheckBase, Launch {
   /** How much of the end of each stream is kept as evidence. A literal check sees no more than that. */
   maxOutputBytes?: number;
   expect: CommandExpectation;
+  /** JUnit XML or TAP files that the command writes, from its folder. Globs are allowed. */
+  report?: string[];
+  /** How often a failure is run again, a pass then counting as one. */
+  retries?: number;
 }
 
 export interface CommandExpectation {
@@ -138,4 +142,12 @@ export interface BrowserCheck extends AppCheck {
   steps: BrowserStep[];
 }
 
-export type Check = CommandCheck | FileCheck | HttpCheck | BrowserCheck;
+/** An isolated agent's reading of the change. */
+export interface ReviewCheck extends CheckBase {
+  kind: 'review';
+  /** A client's id, or a command. Absent for the first client that is installed. */
+  agent?: string;
+  model?: string;
+}
+
+export type Check = CommandCheck | FileCheck | HttpCheck | BrowserCheck | ReviewCheck;

@@ -40,6 +40,16 @@ const commandKeys = {
   run: about('The command. A string goes to the shell; a list is the program and its arguments.', texts),
   stdin: about('Text for standard input, which is otherwise empty.', text),
   max_output: about('How many bytes of the end of each stream a bundle keeps. Default: 24000.', field.outputBytes),
+  report: about('JUnit XML or TAP files that the command writes, from its folder.', texts),
+  retries: about('Run a failure again this often, and accept a pass. Default: 0.', field.between(0, 5)),
+};
+
+const reviewKeys = {
+  review: about(
+    'The agent that reviews the change, or true for the first one installed.',
+    z.union([z.literal(true), z.string()]),
+  ),
+  model: about("The reviewer's model. Default: the client's own.", z.string()),
 };
 
 const appKeys = {
@@ -99,6 +109,7 @@ export const checkSchema = z.strictObject({
   ...appKeys,
   ...httpKeys,
   ...browserKeys,
+  ...reviewKeys,
 });
 
 const launchKeys = ['cwd', 'env'];
@@ -109,6 +120,7 @@ export const KEYS_OF_KIND = {
   file: ['file', 'max_bytes', 'expect'],
   http: [...Object.keys({ ...appKeys, ...httpKeys }), ...launchKeys, 'max_bytes', 'expect'],
   browser: [...Object.keys({ ...appKeys, ...browserKeys }), ...launchKeys],
+  review: Object.keys(reviewKeys),
 };
 
 export type CheckEntry = z.infer<typeof checkSchema>;

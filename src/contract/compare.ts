@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Aspect, fixed, fixedOnceSet, hidden, mayGrow, mayNarrow, mayWiden, staysOn, within } from './aspects.js';
 import { browserAspects, fileAspects, httpAspects, launchAspects } from './compare-probes.js';
 import { describeCheck, describeCommand, describeExpectation } from './describe.js';
-import { DEFAULT_SEND_BACKS, strictness, turnStrictness } from './merge.js';
+import { DEFAULT_SEND_BACKS, proofBudget, strictness, turnStrictness } from './merge.js';
 import type { Check, CommandCheck, CommandExpectation, Contract, RuleLevels } from './model.js';
 import { swaysChecks } from './plain-setup.js';
 
@@ -30,6 +30,8 @@ function commandAspects(before: CommandCheck, after: CommandCheck): Aspect[] {
     ['expect', shown(before), shown(after), !expectsAsMuch(before.expect, after.expect)],
     fixed('stdin', before.stdin, after.stdin),
     fixed('max_output', before.maxOutputBytes, after.maxOutputBytes),
+    fixedOnceSet('report', before.report, after.report),
+    ['retries', before.retries, after.retries, (after.retries ?? 0) > (before.retries ?? 0)],
   ];
 }
 
@@ -39,6 +41,8 @@ function kindAspects(before: Check, after: Check): Aspect[] {
   if (before.kind === 'file' && after.kind === 'file') return fileAspects(before, after);
   if (before.kind === 'http' && after.kind === 'http') return httpAspects(before, after);
   if (before.kind === 'browser' && after.kind === 'browser') return browserAspects(before, after);
+  if (before.kind === 'review' && after.kind === 'review')
+    return [fixed('review', before.agent, after.agent), fixed('model', before.model, after.model)];
   return [['check', describeCheck(before), describeCheck(after), true]];
 }
 
@@ -73,6 +77,7 @@ function policyAspects(before: Contract, after: Contract, rules: RuleLevels): As
     mayWiden('changes.forbidden', before.changes.forbidden.flat(), after.changes.forbidden.flat()),
     mayNarrow('changes.only', before.changes.only[0], after.changes.only[0]),
     mayNarrow('steps', before.changes.planned[0], after.changes.planned[0]),
+    fixedOnceSet('changes.behaviour', before.changes.behaviour, after.changes.behaviour),
     ...guards,
     Array.isArray(allowed) && Array.isArray(nowAllowed)
       ? mayNarrow('dependencies.allow', allowed, nowAllowed)
@@ -87,7 +92,24 @@ function policyAspects(before: Contract, after: Contract, rules: RuleLevels): As
     mayGrow('anti_goals', before.antiGoals, after.antiGoals),
     ['out_of_scope', before.outOfScope, after.outOfScope, !within(after.outOfScope, before.outOfScope)],
     mayGrow('redact_env', before.redactEnv, after.redactEnv),
-    ['turn.mode', before.turnMode, after.turnMode, turnStrictness(after.turnMode) < turnStrictness(before.turnMode)],
+    [
+      'turn.mode',
+      before.turn.mode,
+      after.turn.mode,
+      turnStrictness(after.turn.mode) < turnStrictness(before.turn.mode),
+    ],
+    // These say where the conversation is sent, which is for a person to choose.
+    ...(['backend', 'agent', 'spec', 'model'] as const).map((key) =>
+      fixed(`turn.${key}`, before.turn[key], after.turn[key]),
+    ),
+    fixed('turn.base_url', before.turn.baseUrl, after.turn.baseUrl),
+    fixed('turn.timeout', before.turn.timeoutMs, after.turn.timeoutMs),
+    [
+      'proofs.budget',
+      `${proofBudget(before) / 1000}s`,
+      `${proofBudget(after) / 1000}s`,
+      proofBudget(after) < proofBudget(before),
+    ],
     ['hook.max_send_backs', budget(before), budget(after), budget(after) < budget(before)],
   ];
 }

@@ -23,6 +23,7 @@ export function bareUrl(url: string): string {
 /** What a check does, in a line. */
 export function describeCheck(check: Check): string {
   if (check.kind === 'file') return `file ${check.path}`;
+  if (check.kind === 'review') return `review by ${check.agent ?? 'an installed agent'}`;
   const folder = check.cwd && check.cwd !== '.' ? ` (in ${check.cwd})` : '';
   if (check.kind === 'command') return describeCommand(check.run) + folder;
   const served = check.serve ? `, served by ${describeCommand(check.serve)}${folder}` : '';

@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Check, Contract, GuardSetting, RuleLevels, TurnMode } from './model.js';
+import {
+  type Check,
+  type Contract,
+  DEFAULT_PROOF_BUDGET_MS,
+  type GuardSetting,
+  type RuleLevels,
+  type TurnMode,
+} from './model.js';
 import { swaysChecks } from './plain-setup.js';
 
 export const DEFAULT_SEND_BACKS = 5;
@@ -12,6 +19,8 @@ export function strictness(rule: string, setting: GuardSetting | undefined, rule
 }
 
 export const turnStrictness = (mode: TurnMode = 'shadow'): number => TURN_MODES.indexOf(mode);
+
+export const proofBudget = ({ proofs }: Contract): number => proofs.budgetMs ?? DEFAULT_PROOF_BUDGET_MS;
 
 function withoutLine<T extends { line?: number }>({ line: _, ...rest }: T): Omit<T, 'line'> {
   return rest;
@@ -57,6 +66,7 @@ export function mergeContracts(standing: Contract, task: Contract, rules: RuleLe
   const [planned, alsoPlanned] = [standing, task].flatMap(({ dependencies }) =>
     dependencies.planned ? [dependencies.planned] : [],
   );
+  const stricterTurn = turnStrictness(task.turn.mode ?? 'off') > turnStrictness(standing.turn.mode) ? task : standing;
   return {
     goal: task.goal ?? standing.goal,
     criteria: renameClashes(standing.criteria, taskCriteria).entries.map((criterion) =>
@@ -73,6 +83,7 @@ export function mergeContracts(standing: Contract, task: Contract, rules: RuleLe
       forbidden: both(({ changes }) => changes.forbidden),
       only: both(({ changes }) => changes.only),
       planned: both(({ changes }) => changes.planned),
+      behaviour: standing.changes.behaviour ?? task.changes.behaviour,
     },
     guards: { ...standing.guards, ...Object.fromEntries(tighter) },
     dependencies: {
@@ -90,8 +101,9 @@ export function mergeContracts(standing: Contract, task: Contract, rules: RuleLe
     antiGoals: both(({ antiGoals }) => antiGoals),
     outOfScope: both(({ outOfScope }) => outOfScope),
     redactEnv: both(({ redactEnv }) => redactEnv),
-    turnMode:
-      turnStrictness(task.turnMode ?? 'off') > turnStrictness(standing.turnMode) ? task.turnMode : standing.turnMode,
+    // Where text is sent is the standing contract's to say.
+    turn: { ...standing.turn, mode: stricterTurn.turn.mode },
+    proofs: { budgetMs: Math.max(proofBudget(standing), task.proofs.budgetMs ?? 0) },
     hook: { maxSendBacks: Math.max(standing.hook.maxSendBacks ?? DEFAULT_SEND_BACKS, task.hook.maxSendBacks ?? 0) },
   };
 }

@@ -21,7 +21,8 @@ export interface Contract {
   outOfScope: string[];
   /** Variables whose values are masked, besides those with a secret-looking name. */
   redactEnv: string[];
-  turnMode?: TurnMode;
+  turn: TurnSettings;
+  proofs: ProofSettings;
   hook: HookSettings;
 }
 
@@ -40,6 +41,8 @@ interface ChangeLimits {
   only: string[][];
   /** The files that a plan's steps name. */
   planned: string[][];
+  /** A refactor: what the base's tests passed, they must still pass. */
+  behaviour?: 'unchanged';
 }
 
 export type Level = 'block' | 'review';
@@ -71,6 +74,23 @@ interface RefusedClaim {
 
 export type TurnMode = 'off' | 'shadow' | 'controlled';
 
+export interface TurnSettings {
+  mode?: TurnMode;
+  backend?: 'offline' | 'system-one' | 'agent';
+  /** For the agent back end: a client's id, or a command. */
+  agent?: string;
+  /** A spec file's path from the root. */
+  spec?: string;
+  model?: string;
+  baseUrl?: string;
+  timeoutMs?: number;
+}
+
+interface ProofSettings {
+  /** How long the proofs of one stop may take. */
+  budgetMs?: number;
+}
+
 interface HookSettings {
   /** How often one request may be sent back. */
   maxSendBacks?: number;
@@ -80,6 +100,7 @@ export const STANDING_CONTRACT = 'done.yaml';
 /** The one rule that no contract can lower. */
 export const WEAKENING_RULE = 'contract-weakened';
 export const DEFAULT_TIMEOUT_MS = 10 * 60_000;
+export const DEFAULT_PROOF_BUDGET_MS = 60_000;
 
 export function emptyContract(): Contract {
   return {
@@ -95,6 +116,8 @@ export function emptyContract(): Contract {
     antiGoals: [],
     outOfScope: [],
     redactEnv: [],
+    turn: {},
+    proofs: {},
     hook: {},
   };
 }

@@ -29,6 +29,7 @@ export const contractSchema = z.strictObject({
       frozen: about('Existing files here may not change; new ones are welcome.', texts),
       forbidden: about('Nothing here may change or appear.', texts),
       only: about('Nothing outside may change.', texts),
+      behaviour: about("For a refactor: what the base's tests passed, they must still pass.", z.literal('unchanged')),
     }),
   ),
   guards: about('A level for each rule that should not keep its default.', z.record(z.string(), level)),
@@ -52,7 +53,25 @@ export const contractSchema = z.strictObject({
   anti_goals: about('What counts as failure even if the checks pass.', texts),
   out_of_scope: about('What the agent should leave alone.', texts),
   redact_env: about('Variables whose values are masked, besides those with a secret-looking name.', texts),
-  turn: about('The wording judge.', z.strictObject({ mode: z.optional(z.enum(['off', 'shadow', 'controlled'])) })),
+  turn: about(
+    'The wording judge.',
+    z.strictObject({
+      mode: about('Shadow, the default, only logs.', z.enum(['off', 'shadow', 'controlled'])),
+      backend: about('What judges. Default: offline.', z.enum(['offline', 'system-one', 'agent'])),
+      agent: about('For the agent back end: a client, or a command. Default: the first one installed.', z.string()),
+      spec: about('A spec file to use in place of the built-in one.', z.string()),
+      model: about("The back end's model.", z.string()),
+      base_url: about(
+        'For System One: the server, without /v1.',
+        z.string().check(z.regex(/^https?:\/\/\S+$/i, 'must be an http or https URL')),
+      ),
+      timeout: about('How long one call to a model may take.', duration),
+    }),
+  ),
+  proofs: about(
+    'Running the tests on other versions of the code.',
+    z.strictObject({ budget: about('How long the proofs of one stop may take. Default: 60s.', duration) }),
+  ),
   hook: about(
     'How the stop hook behaves.',
     z.strictObject({

@@ -6,8 +6,8 @@ import type { Complain } from './schema-errors.js';
 import { readBrowserCheck, readFileCheck, readHttpCheck } from './yaml-probes.js';
 import { readLaunch, readTimeout, toCommand } from './yaml-values.js';
 
-const KINDS = ['run', 'file', 'http', 'browser'] as const;
-const NAMES = { run: 'a command', file: 'a file', http: 'an HTTP', browser: 'a browser' };
+const KINDS = ['run', 'file', 'http', 'browser', 'review'] as const;
+const NAMES = { run: 'a command', file: 'a file', http: 'an HTTP', browser: 'a browser', review: 'a review' };
 /** An app that never answers should not hold a hook for ten minutes. */
 const APP_TIMEOUT_MS = 120_000;
 
@@ -52,6 +52,12 @@ export function readCheck(
     line,
   };
   if (kind === 'file') return readFileCheck(entry, common, complain);
+  if (kind === 'review') {
+    if (entry.fails_before) complain(['fails_before'], '"fails_before" does not apply to a review check.');
+    const agent = entry.review === true ? undefined : entry.review?.trim();
+    if (agent === '') complain(['review'], 'name an agent, such as claude, or write true.');
+    return { ...common, kind, agent, model: entry.model };
+  }
   const launched = { ...common, ...readLaunch(entry, defaults.env, complain) };
   if (kind === 'http') return readHttpCheck(entry, launched, complain);
   if (kind === 'browser') return readBrowserCheck(entry, launched, complain);
@@ -64,6 +70,8 @@ export function readCheck(
     run,
     stdin: entry.stdin?.toString(),
     maxOutputBytes: entry.max_output,
+    report: entry.report === undefined ? undefined : toList(entry.report),
+    retries: entry.retries || undefined,
     expect: readExpectation(entry.expect, (message) => complain(['expect'], message)),
   };
 }

@@ -50,7 +50,10 @@ function toContract(file: ContractFile, reader: Reader): Contract {
   const criteria = readCriteria(file, checks, reader);
   checkIds(checks, 'verify', reader);
   checkIds(criteria, 'acceptance', reader);
-  const { changes = {}, dependencies = {}, sources = {} } = file;
+  const { changes = {}, dependencies = {}, sources = {}, turn = {} } = file;
+  const { base_url: baseUrl, timeout, ...judge } = turn;
+  const timeIn = (section: string, key: string, value?: string | number): number | undefined =>
+    readTimeout(key, value, (path, message) => reader.complain([section, ...path], message));
   return {
     goal: file.goal?.toString().trim(),
     criteria,
@@ -63,6 +66,7 @@ function toContract(file: ContractFile, reader: Reader): Contract {
       forbidden: limit(changes.forbidden),
       only: limit(changes.only),
       planned: [],
+      behaviour: changes.behaviour,
     },
     guards: readGuards(file, reader),
     dependencies: {
@@ -82,7 +86,8 @@ function toContract(file: ContractFile, reader: Reader): Contract {
     antiGoals: toList(file.anti_goals),
     outOfScope: toList(file.out_of_scope),
     redactEnv: toList(file.redact_env),
-    turnMode: file.turn?.mode,
+    turn: { ...judge, baseUrl, timeoutMs: timeIn('turn', 'timeout', timeout) },
+    proofs: { budgetMs: timeIn('proofs', 'budget', file.proofs?.budget) },
     hook: { maxSendBacks: file.hook?.max_send_backs },
   };
 }

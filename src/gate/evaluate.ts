@@ -46,6 +46,10 @@ export interface Evaluation extends Pick<CheckContext, 'signal' | 'onProgress' |
   shard?: Shard;
   /** The commit that the snapshot is. Checks then run in clean checkouts of it, and no local approval counts. */
   commit?: string;
+  /** Set in a hook: when it must have answered, from Date.now(). The proofs then keep to their budget. */
+  deadline?: number;
+  /** Findings from outside the change, such as what the agent read. */
+  observed?(contracts: LoadedContracts, change: Change): Finding[] | Promise<Finding[]>;
 }
 
 export interface Evaluated {
@@ -91,7 +95,8 @@ async function runSelected(
 ): Promise<{ results: CheckResult[]; snapshot: Snapshot; setup?: CheckResult }> {
   const { root } = git.repository;
   const { snapshot, commit, signal, onProgress, onEvidence, passes } = evaluation;
-  const run = { checks: select(current.checks, evaluation), outputs: policy.checks.map((check) => check.outputs) };
+  const checks = select(current.checks, evaluation).filter(({ kind }) => kind !== 'review');
+  const run = { checks, outputs: policy.checks.map((check) => check.outputs) };
   const context: Omit<CheckContext, 'environment'> = {
     ...{ root, project: root, subject: subjectOf(git, snapshot), redact, signal, onProgress, onEvidence },
     saveLog: (id, text) => saveLog(git.store, commit ? `verify-${id}` : id, text),
@@ -146,10 +151,20 @@ export async function evaluate(git: Git, evaluation: Evaluation): Promise<Evalua
   const final = snapshot.tree === evaluation.snapshot.tree ? initial : await open(snapshot);
   const { change, contracts } = final;
   const guards = await (final === initial ? guardInitial() : guard(final, snapshot));
+  const observed = (await evaluation.observed?.(contracts, change)) ?? [];
+  const findings = [...guards.findings, ...observed].map((finding) => present(finding, approved, redact));
+  const reviews = select(current.checks, evaluation).filter((check) => check.kind === 'review');
+  if (reviews.length > 0) {
+    const { runReviewChecks } = await import('./review-checks.js');
+    const others = checks.filter(({ kind }) => kind !== 'review');
+    const request = { reviews, evaluation, snapshot, change, contracts, results: others, findings, redact };
+    for (const result of await runReviewChecks(git, request))
+      checks[checks.findIndex(({ id }) => id === result.id)] = result;
+  }
   const parts = {
     criteria: reportsChecks ? judgeCriteria(current.criteria, checks) : [],
     checks,
-    findings: guards.findings.map((finding) => present(finding, approved, redact)),
+    findings,
   };
   const stale = (evaluation.approve ?? []).filter((id) => !parts.findings.some((finding) => finding.id === id));
   const notes = [

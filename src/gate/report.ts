@@ -11,6 +11,20 @@ export interface CriterionResult {
   checks: string[];
 }
 
+/** A check's result, with what running it on other trees, or again, showed. Tests are named by file and title. */
+export interface ProvenCheck extends CheckResult {
+  /** Every failure is one that the base has too, and the check is not the task's own. */
+  failedBefore?: boolean;
+  /** The first few of each. */
+  newFailures?: string[];
+  oldFailures?: string[];
+  flaky?: string[];
+  /** How many tests it ran on the base. */
+  ranBefore?: number;
+  /** For `fails_before`: it was seen to fail on the base. */
+  redBefore?: boolean;
+}
+
 export interface Report {
   schemaVersion: 1;
   verdict: 'DONE' | 'NOT_DONE';
@@ -25,7 +39,7 @@ export interface Report {
   criteria: CriterionResult[];
   /** How the contract's `setup` went, where it ran. */
   setup?: CheckResult;
-  checks: CheckResult[];
+  checks: ProvenCheck[];
   findings: Finding[];
   notes: string[];
 }
@@ -51,7 +65,7 @@ export const reviewFindings = ({ findings }: Pick<Report, 'findings'>): Finding[
 export const wishes = ({ criteria }: Pick<Report, 'criteria'>): CriterionResult[] =>
   criteria.filter(({ checks }) => checks.length === 0);
 
-export const openChecks = ({ checks }: Pick<Report, 'checks'>): CheckResult[] =>
+export const openChecks = ({ checks }: Pick<Report, 'checks'>): ProvenCheck[] =>
   checks.filter(({ status }) => status !== 'passed');
 
 /** Whether more work on the code could make a check pass. The rest is for the person. */
@@ -81,7 +95,7 @@ const MENDABLE: Record<Cause, boolean> = {
   'not-run': false,
 };
 
-export const mendableChecks = ({ checks }: Pick<Report, 'checks'>): CheckResult[] =>
+export const mendableChecks = ({ checks }: Pick<Report, 'checks'>): ProvenCheck[] =>
   checks.filter(({ cause }) => cause && MENDABLE[cause]);
 
 export function verdictOf(parts: Parts): Pick<Report, 'verdict' | 'status'> {

@@ -31,12 +31,15 @@ export interface Sighting {
   identity: string;
 }
 
-export interface Rule {
+export interface RuleEntry {
   id: string;
   /** The highest level that the rule reports at by default. */
   level: Level;
   /** One line, for the schema that editors show. */
   summary: string;
+}
+
+export interface Rule extends RuleEntry {
   find(context: GuardContext): Sighting[] | Promise<Sighting[]>;
 }
 

@@ -1,6 +1,6 @@
 import { openChecks, wishes } from '../gate/report.js';
 import type { RunRecord } from '../gate/run-record.js';
-import { RULES } from '../guards/catalogue.js';
+import { CATALOGUE } from '../guards/catalogue.js';
 import { oneLine } from '../system/text.js';
 
 interface Result {
@@ -56,7 +56,7 @@ export function renderSarif(record: RunRecord): string {
   ];
   const ids = [...new Set(results.map(({ ruleId }) => ruleId))];
   const summaryOf = (id: string): string =>
-    RULES.find((rule) => rule.id === id)?.summary ?? 'A demand of the contract.';
+    CATALOGUE.find((rule) => rule.id === id)?.summary ?? 'A demand of the contract.';
   const run = {
     tool: { driver: { ...tool, rules: ids.map((id) => ({ id, shortDescription: message(summaryOf(id)) })) } },
     results: results.map((result) => ({ ...result, ruleIndex: ids.indexOf(result.ruleId) })),
