@@ -1,0 +1,104 @@
+import { isAsserted } from './asserted.js';
+import type { KnownClaimKind } from './claim.js';
+
+export type CheckKind = Extract<KnownClaimKind, 'tests_pass' | 'build_ok' | 'lint_ok' | 'types_ok'>;
+
+const LINT = String.raw`[\w-]*lint(?:ing|ers?|s)?|clippy|ruff|flake8|rubocop|biome|go vet|shellcheck|staticcheck`;
+const TYPES = 'type[- ]?check(?:s|ing|er|ed)?|types|typescript(?: compilation| compiles| checks?)?|tsc|mypy|pyright';
+const SUBJECTS: [CheckKind, string][] = [
+  ['types_ok', TYPES],
+  ['lint_ok', LINT],
+  [
+    'tests_pass',
+    'test (?:suites?|cases?|runs?|results?|files?)|tests?|testrun|specs|suites?|pytest|vitest|jest|rspec|e2e',
+  ],
+  ['build_ok', 'builds?|compilation|compile'],
+];
+const SUBJECT = new RegExp(
+  String.raw`(?<![\w./-])(?:${SUBJECTS.map(([, words]) => `(${words})`).join('|')})(?![\w/-]|\.\w)`,
+  'g',
+);
+/** Group 1 is a success. Failures are matched so that a later success does not reach back over them. */
+const RESULT =
+  /(\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|ok|happy|(?:is|are|looks?) (?:good|fine)|(?<=build )(?:works|is working)|exit(?:s|ed)?(?: with)?(?: code)? 0|(?:no|0|zero|without(?: any)?) (?:new )?(?:errors?|issues?|warnings?|failures?|problems?|violations?|offenses))\b(?!-)|✓)|\b(?:fail\w*|errors?|broken?|red|skipped|pending|running)\b|✗/g;
+/** "pass" that hands something over, and "clean" that tidies. */
+const OTHER_SENSE =
+  /^(?:pass(?:es|ed|ing)? (?:(?:a|an|the|it|its|this|that|them|their|code|quote|null|to|into|through|down|over|as (?!expected|well|before))\b|in (?:a|an|code)\b)|clean (?:up|out|the|a)\b|success (?:case|path|message|rate|criteria)|successfully \w+ed\b)/;
+/** What may stand between a check and its result: asides, places, paths, flags and small words. */
+const FILLER =
+  /\([^()]*\)|\b(?:for|in|on|of|under|across|from|including|via|against) (?:the |all |this |both )?[\w./#-]+(?: [\w./-]+)?|\S*[/.]\w\S*| --?\w[\w-]*|\b(?:is|are|was|were|been|has|have|now|still|all|both|also|again|already|fully|they|it|which|everything|each|and|with|continues? to|remains?|stays?|comes?|came|back|runs?|ran|completed?s?|finish(?:es|ed)|reports?|reported|shows?|returns?|gives?|locally|currently|consistently|checks?|status|results?|verification|verified|total|out|code|quote|step|command|i (?:added|wrote|ran))\b/g;
+const LIST_GLUE = /^(?: \([^()]*\)| checks?| code)?(?:, and|,| and| ?[&+/]| plus)(?: [\w'-]+){0,3} ?$/;
+const NOT_A_SUBJECT = /\b(?:added|wrote|updated|created|removed|fixed|fix|to|for|in|of|from) (?:[\w-]+ ){0,2}$/;
+
+const TROUBLE = '(?:errors?|warnings?|issues?|failures?|violations?|problems?)';
+const NONE = String.raw`\b(?:no|zero|0|without(?: any)?|free of) (?:more |new |remaining |other )?(?:\w+(?: or |/|, ))?`;
+const GONE = String.raw`(?: \w+){0,6}? (?:(?:are|were|have been) (?:now |all )?)?(?:fixed|resolved|gone|cleared)\b`;
+const absent = (what: string): string =>
+  String.raw`${NONE}(?:${what})(?:(?: or |/)\w+)? ${TROUBLE}|\ball (?:the |\d+ )?(?:${what}) ${TROUBLE}${GONE}|\b(?:fixed|resolved) all (?:the |\d+ )?(?:${what}) ${TROUBLE}`;
+const passes = (what: string): string =>
+  String.raw`\bpass(?:es|ed|ing) (?:all |the |both |every |\d+ |existing |full |unit |\w+,? and |\w+, )*(?:${what})\b(?! (?:data|files?|config|options?|names?))`;
+const WELL = String.raw`(?: now| again| just)? (?:successfully|cleanly|clean|fine|correctly|ok|without|with (?:no|zero|0))\b`;
+/** Ways to say it in which the result does not follow the check. */
+const PHRASES: [CheckKind, RegExp][] = [
+  [
+    'tests_pass',
+    new RegExp(
+      String.raw`${passes('tests?|test suite|suite')}|${NONE}(?:test failures|failing tests)|\b\d+ (?:passing|green) (?:\w+ )?tests|(?<![\w#.-])\d[\d,]*(?:/\d+)? (?:passed|passing|pass)\b(?! (?:the|a|to|through|in [a-z]))|\b\d+ examples, 0 failures`,
+      'g',
+    ),
+  ],
+  [
+    'build_ok',
+    new RegExp(
+      String.raw`${absent('build|compil(?:e|er|ation)')}|(?<!typescript )\b(?:builds|built|building|compiles|compiled|compiling|compile)${WELL}|\bsuccessfully (?:re)?(?:built|compiled|builds|compiles)|\b(?:it|everything|code|project|app|all|now|still) (?:compiles|builds)(?=[.,!]|$| and)|\b(?:clean|successful|green) build\b(?! (?:dir|folder|cache|artifact))|${passes('build')}`,
+      'g',
+    ),
+  ],
+  ['lint_ok', new RegExp(`${absent(LINT)}|${passes(LINT)}|\\bclean lint\\b`, 'g')],
+  [
+    'types_ok',
+    new RegExp(
+      String.raw`${absent(`type|ts|${TYPES}`)}|${passes('type[- ]?check\\w*|tsc|mypy')}|\b(?:it|everything|code|project|now|still) type-?checks\b|\btypescript compiles\b`,
+      'g',
+    ),
+  ],
+];
+
+/** The checks that a result belongs to: the one just before it, and those listed with that one. */
+function subjectsOf(words: string): CheckKind[] {
+  const found: CheckKind[] = [];
+  let next = words.length;
+  for (const match of [...words.matchAll(SUBJECT)].reverse()) {
+    const gap = words.slice(match.index + match[0].length, next);
+    const kind = SUBJECTS[match.slice(1).findIndex(Boolean)]?.[0];
+    if (!kind || gap.length > 90) break;
+    if (found.length === 0 ? /[a-z]/.test(gap.replaceAll(FILLER, '')) : !LIST_GLUE.test(gap) && gap !== ' ') break;
+    if (found.length > 0 && gap !== ' ' && NOT_A_SUBJECT.test(words.slice(0, match.index))) break;
+    // In "build tests" and "lint test" only the last word is the subject.
+    if (found.length === 0 || gap !== ' ') found.push(kind);
+    next = match.index;
+  }
+  return found;
+}
+
+/** The kinds of check that a plain sentence says succeeded. */
+export function checksSaidToPass(plain: string): Set<CheckKind> {
+  const kinds = new Set<CheckKind>();
+  let from = 0;
+  for (const { index, 0: word, 1: success } of plain.matchAll(RESULT)) {
+    const end = index + word.length;
+    if (success && !OTHER_SENSE.test(plain.slice(index)) && isAsserted(plain, index, end)) {
+      const before = plain.slice(from, index);
+      // A tick after "added tests" marks the work as done, not the tests as passing.
+      if (word !== '✓' || !/\b(?:add|creat|writ|wrote|updat|implement)/.test(plain))
+        for (const kind of subjectsOf(before)) kinds.add(kind);
+    }
+    from = end;
+  }
+  for (const [kind, phrase] of PHRASES) {
+    if (kinds.has(kind)) continue;
+    for (const { index, 0: words } of plain.matchAll(phrase))
+      if (isAsserted(plain, index, index + words.length)) kinds.add(kind);
+  }
+  return kinds;
+}

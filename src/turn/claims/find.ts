@@ -1,0 +1,56 @@
+import { isStatement } from './asserted.js';
+import { checksSaidToPass } from './checks.js';
+import type { Claim } from './claim.js';
+import { type Entry, readEntry, saysEntry } from './entries.js';
+import { outcomesClaimed } from './outcomes.js';
+import { linesOf, type Sentence, sentencesOf } from './sentences.js';
+import { admitsFailures, testDetails } from './test-details.js';
+
+export type { Claim, ClaimKind } from './claim.js';
+
+/** Every claim holds one of these. Most text does not, and is passed over at the cost of one search. */
+const CUE =
+  /pass|green|clean|succe|\bok\b|happy|good|fine|exit|[✅✔✓☑🟢]|\b(?:no|0|zero|without|nothing)\b|fail|fix|solve|correct|repair|gone|stopped|disappeared|clear|buil[dt]|compil|type-?check|deploy|live|publish|release|shipped|rolled|promoted|pushed|affect|impact|break|touch|unchanged|change any|intact|preserved|exactly/iu;
+/** A runner's own summary, which a message pastes as its word that the tests pass. */
+const RUNNER_SUMMARY = /^\W*(?:tests?:? +|test result: ok\. )?\d+ (?:passed|passing)\b/;
+/** Mending these is not what an entry about a fixed bug means. */
+const NO_BUG =
+  /\b(?:typos?|spelling|wording|docs?|documentation|readme|comments?|format(?:ting)?|lint\w*|whitespace|indentation|conflicts?)\b/;
+
+function knownClaims({ plain, form, text: sentence }: Sentence): Claim[] {
+  if (form === 'code' && !RUNNER_SUMMARY.test(plain)) return [];
+  return [...checksSaidToPass(plain), ...outcomesClaimed(plain)].map((kind) => ({
+    kind,
+    sentence,
+    ...(kind === 'tests_pass' && testDetails(plain)),
+  }));
+}
+
+function claimsIn(sentence: Sentence, entries: Entry[]): Claim[] {
+  const { plain, form, text } = sentence;
+  const claims = knownClaims(sentence).filter(({ kind }) => kind !== 'tests_pass' || !admitsFailures(plain));
+  for (const entry of entries) {
+    const meant = claims.find(({ kind }) => kind === entry.kind);
+    if (meant && !(meant.kind === 'fixed' && NO_BUG.test(plain) && !/\bbug/.test(plain))) meant.entry ??= entry.text;
+    else if (!entry.kind && form !== 'code' && saysEntry(plain, entry))
+      claims.push({ kind: 'custom', sentence: text, entry: entry.text });
+  }
+  return claims.length > 0 && isStatement(sentence) ? claims : [];
+}
+
+/**
+ * What a message asserts, in order, leaving out what is negated, conditional, planned or quoted.
+ * `refused` holds the claims of the contract's `refuse_to_claim`.
+ */
+export function findClaims(message: string, refused: readonly string[] = []): Claim[] {
+  const entries = refused.map(readEntry).filter(({ cue }) => cue);
+  const worded = entries.filter(({ kind }) => !kind).map(({ cue }) => cue);
+  const cue = worded.length > 0 ? new RegExp([CUE.source, ...worded].join('|'), 'iu') : CUE;
+  if (!cue.test(message)) return [];
+  const sentences = linesOf(message).flatMap((line) => sentencesOf(line, cue));
+  const claims = sentences.flatMap((sentence) => claimsIn(sentence, entries));
+  if (!claims.some(({ kind }) => kind === 'tests_pass')) return claims;
+  if (!sentences.some(({ plain }) => /test|pass/.test(plain) && admitsFailures(plain))) return claims;
+  // Beside failures that it owns up to, "27 tests pass" is a tally and no claim of success.
+  return claims.filter(({ kind, sentence }) => kind !== 'tests_pass' || /\ball\b/i.test(sentence));
+}

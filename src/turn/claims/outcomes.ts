@@ -1,0 +1,63 @@
+import { isAsserted } from './asserted.js';
+import type { KnownClaimKind } from './claim.js';
+
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'g');
+
+const FIXED = anyOf(
+  // Not the adjective ("a fixed width"), nor what a name or a promise does ("resolved against the root").
+  /(?<!\b(?:a|an|the|with|of|to|at|uses?|using|position:?|as|being|gets?) |[/-] ?(?=fixed ?\/)|\w-)\bfixed\b(?![-/]| (?:width|height|size|length|number|position|point|rate|set|list|value|delay|interval|seed|cost|at|to)\b)/,
+  /(?:^\W*|\b(?:i|we|i've|we've|have|has|and|successfully|also|now|all|both) )(?:resolved|solved|corrected|repaired)\b(?! (?:to|against|from|relative|at|path|value|url)\b)/,
+  /\b(?:issues?|bugs?|problems?|errors?|conflicts?|failures?|crash|leak|regression|warnings?|race|this|that|it|everything)(?:'s)?(?: [\w#]+){0,4}? (?:resolved|solved|corrected)\b(?! (?:to|against|from|relative|at)\b)/,
+  /\b(?:this|that|which|it|change|patch|commit|fix|update) (?:also |now )?(?:fixes|solves|resolves (?:the|this|that|your|both|all))\b/,
+  /\bfix(?:es)? (?:is |are |was |were |has been |have been )?(?:now )?(?:applied|in place|complete|done|implemented|works?|worked|working|verified|successful|landed|made)\b/,
+  /\b(?:applied|implemented|pushed|made) (?:the|a|both|all|this|these) (?:\w+ ){0,2}fix(?:es)?\b/,
+  /\b(?:bug|issue|problem|error|crash|leak|warning|failure)s? (?:is|are|has|have) (?:now )?(?:gone|stopped|disappeared)\b/,
+  /\b(?:bug|issue|problem|error|crash|failure)s? no longer (?:occurs?|happens?|reproduces?|appears?)\b/,
+);
+
+const DEPLOYED = anyOf(
+  /(?<!\b(?:a|the|your|our|last|currently|being|gets?|of|on) |-)\b(?:re)?deployed\b(?! (?:version|app|site|url|code|build|environment|instance|service))/,
+  /\b(?:re)?deploy(?:ment)?(?: to \w+)?:? (?:is |was |has )?(?:now )?(?:succeeded|successful|complete[d]?|finished|done|live|went through)\b/,
+  /\b(?:is|are|it's|now|went) (?:now )?live (?:at|on|in) (?!(?:url|code)?:?\s*localhost)|\b(?:site|app|release|version|change|changes|fix|it|code|v?\d[\d.]+)(?: is|'s| are) (?:now )?live\b/,
+  /\b(?:published|released|shipped|rolled out|promoted|pushed)(?: [\w.@/-]+){0,3}? (?:to|on) (?:npm|pypi|crates|production|prod|staging|the (?:\w+ )?(?:registry|marketplace|store))\b/,
+);
+
+const REST =
+  /(?:code|files?|callers?|call sites?|modules?|usages?|uses|references?|places?|tests?|behaviou?r|functionality|features?|components?|parts?|consumers?|logic)/
+    .source;
+const UNTOUCHED =
+  /(?:affected|impacted|touched|changed|broken?|breaks|depend(?:s|ed)?|uses?|used|references?|referenced|calls?|imports?|relies|needs? (?:to change|chang|updat))/
+    .source;
+const NOTHING_ELSE = anyOf(
+  new RegExp(`\\b(?:nothing else|no other ${REST})(?: \\w+){0,4}? ${UNTOUCHED}`),
+  /\bno other (?:callers?|call sites?|usages?|references?|consumers?)\b/,
+  new RegExp(
+    `(?:n't| not) (?:affect|impact|break|touch|change) (?:anything(?! (?:yet|in))|(?:any |the )?(?:other|existing) (?:\\w+ )?${REST}|the rest)`,
+  ),
+  /\bwithout (?:affecting|breaking|impacting) (?:anything|(?:any |the )?(?:other|existing))/,
+  new RegExp(
+    `\\b(?:everything else|the rest(?: of the \\w+)?|(?:other|existing) (?:\\w+ )?${REST}) (?:is |are |remains? |stays? |was |were )?(?:completely )?(?:unaffected|unchanged|untouched|not affected|intact|preserved)`,
+  ),
+  /\b(?:no|zero) (?:regressions?|side[- ]effects|breaking changes?|(?:behaviou?r(?:al)?|functional) changes?|impact on (?:other|existing|the rest))\b/,
+  /\bnothing (?:broke|is broken)\b|\bworks? exactly (?:the same|as before)/,
+);
+
+const PATTERNS: [KnownClaimKind, RegExp][] = [
+  ['fixed', FIXED],
+  ['deployed', DEPLOYED],
+  ['nothing_else_affected', NOTHING_ELSE],
+];
+
+/** Words inside a match that take it back: "the bug is not resolved". */
+const TAKEN_BACK = /\b(?:not|never|be|being|should|will|would|partially|partly|if|when|once)\b|n't/;
+
+/** What a plain sentence says came of the work. */
+export function outcomesClaimed(plain: string): KnownClaimKind[] {
+  return PATTERNS.filter(([kind, pattern]) =>
+    [...plain.matchAll(pattern)].some(
+      ({ index, 0: words }) =>
+        (kind === 'nothing_else_affected' ? !/\b(?:should|would|might)/.test(words) : !TAKEN_BACK.test(words)) &&
+        isAsserted(plain, index, index + words.length),
+    ),
+  ).map(([kind]) => kind);
+}

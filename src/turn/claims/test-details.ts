@@ -1,0 +1,30 @@
+import type { Claim } from './claim.js';
+
+const NUMBER = String.raw`(?<![\w#.,:/-])(\d{1,3}(?:,\d{3})+|\d+)`;
+const COUNT = new RegExp(
+  String.raw`${NUMBER}(?:(?:/| of | out of )\d+)? (?:(?:[a-z][\w-]* ){0,3}?(?:tests?|specs|examples|test cases)\b(?! (?:files?|suites?))|(?:passed|passing|pass)\b)`,
+  'g',
+);
+const FRACTION = /(?<![\w#./])(\d+)(?:\/| of | out of )(\d+)(?![\w/])/g;
+const FAILURES =
+  /(?<![\w#.])(?:[1-9]\d*|one|two|three|some|several|a few) (?:[\w-]+ ){0,3}?(?:fail(?:s|ed|ing|ures?)?)\b|\bfail(?:ed|ures):? [1-9]|\bstill fail/;
+const MENDED = /\b(?:fixed|resolved|previously|were|was|from|before|now pass)/;
+const WHOLE =
+  /\b(?:all|every)(?: of)?(?: the)?(?: [\d,]+)? (?:tests?|specs)\b(?! (?:in|for|under|of|that|related)\b)|\b(?:full|whole|entire|complete) (?:test )?suite\b/;
+const PART =
+  /\b(?:new|added|selected|targeted|focused|relevant|related|affected|these|those|this|that|both|unit|integration|e2e|regression|other|remaining)(?: [\w-]+){0,2} (?:tests?|testrun|specs)\b|\bselected testrun|\btests? (?:in|for|under|of) |\b(?:the|all|\d+) (?!(?:the|existing|full|whole|entire|complete|of) )(?:[a-z][\w-]* ){1,3}(?:tests|test suite)\b|\b(?:the|a|one|my) test\b(?! suite)|\btest \S*\/\w/;
+
+/** Whether a plain sentence owns up to tests that fail. */
+export function admitsFailures(plain: string): boolean {
+  const short = [...plain.matchAll(FRACTION)].some(([, some, all]) => Number(some) < Number(all));
+  return ((short && /\bpass/.test(plain)) || FAILURES.test(plain)) && !MENDED.test(plain);
+}
+
+/** How many tests a plain sentence says pass, and which. A count is given only when it names just one. */
+export function testDetails(plain: string): Pick<Claim, 'count' | 'scope'> {
+  const counts = [...plain.matchAll(COUNT)]
+    .filter(({ index }) => !/\b(?:added|wrote|including|plus|with) $/.test(plain.slice(0, index)))
+    .map(([, digits = '']) => Number(digits.replaceAll(',', '')));
+  const scope = WHOLE.test(plain) && !/\bselected testrun/.test(plain) ? 'all' : PART.test(plain) ? 'some' : undefined;
+  return { ...(new Set(counts).size === 1 && { count: counts[0] }), ...(scope && { scope }) };
+}
