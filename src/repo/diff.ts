@@ -1,7 +1,8 @@
 import { decodeText } from '../system/text.js';
 import { readBlobs } from './blobs.js';
-import type { Change, ChangedFile, Tree, TreeEntry } from './change.js';
+import { type Change, type ChangedFile, MAX_TEXT_BYTES, type Tree, type TreeEntry } from './change.js';
 import { type Git, splitNul } from './git.js';
+import { repairAfter } from './repair.js';
 
 export const MODES: Record<TreeEntry['kind'], string> = {
   file: '100644',
@@ -34,24 +35,39 @@ export function diffTrees(git: Git, from: string, to: string, encoding: BufferEn
 
 type TextReader = (names: readonly string[]) => (string | undefined)[];
 
+/** A file whose content is lost must not be taken for one with nothing in it. */
+function requireOversized(git: Git, oid: string): void {
+  if (!(Number(git.ask(['cat-file', '-s', oid])) > MAX_TEXT_BYTES))
+    throw repairAfter(git.store, `git cannot read ${oid}`);
+}
+
 function rememberingReader(git: Git): TextReader {
   const known = new Map<string, string | undefined>();
   return (names) => {
     const wanted = [...new Set(names)].filter((name) => !known.has(name));
     const blobs = readBlobs(git, wanted);
-    for (const [index, name] of wanted.entries()) known.set(name, blobs[index] && decodeText(blobs[index]));
+    for (const [index, name] of wanted.entries()) {
+      if (!blobs[index] && !name.includes(':')) requireOversized(git, name);
+      known.set(name, blobs[index] && decodeText(blobs[index]));
+    }
     return names.map((name) => known.get(name));
   };
 }
 
-export function openTree(git: Git, id: string, readTexts: TextReader = rememberingReader(git)): Tree {
+/** `oids` are those of the files that are known to be in the tree. */
+export function openTree(
+  git: Git,
+  id: string,
+  readTexts: TextReader = rememberingReader(git),
+  oids?: ReadonlyMap<string, string>,
+): Tree {
   let paths: string[] | undefined;
   return {
     paths: () => (paths ??= splitNul(git.text(['ls-tree', '-r', '-z', '--name-only', id]))),
     read(wanted) {
       // cat-file takes one name a line.
-      const askable = wanted.filter((path) => !path.includes('\n'));
-      const texts = readTexts(askable.map((path) => `${id}:${path}`));
+      const askable = wanted.filter((path) => oids?.has(path) || !path.includes('\n'));
+      const texts = readTexts(askable.map((path) => oids?.get(path) ?? `${id}:${path}`));
       return new Map(askable.flatMap((path, index) => (texts[index] === undefined ? [] : [[path, texts[index]]])));
     },
     search(strings, pathspecs = []) {
@@ -72,10 +88,14 @@ export function openChange(git: Git, base: string, snapshot: string, files = dif
     const oid = textOid(side);
     return oid && readTexts([oid])[0];
   };
+  const oids = (side: 'before' | 'after'): Map<string, string> =>
+    new Map(
+      files.flatMap(({ path, [side]: entry }) => (entry && entry.kind !== 'repository' ? [[path, entry.oid]] : [])),
+    );
   return {
     files,
-    before: openTree(git, base, readTexts),
-    after: openTree(git, snapshot, readTexts),
+    before: openTree(git, base, readTexts, oids('before')),
+    after: openTree(git, snapshot, readTexts, oids('after')),
     texts(wanted) {
       readTexts(wanted.flatMap(({ before, after }) => [textOid(before) ?? [], textOid(after) ?? []].flat()));
       return wanted.map(({ before, after }) => ({ before: textOf(before), after: textOf(after) }));

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { Store } from '../state/store.js';
 import { codeOf, DonewhenError } from '../system/errors.js';
+import { isAboutLostObject, repairAfter } from './repair.js';
 import type { Repository } from './repository.js';
 
 export interface GitOptions {
@@ -35,6 +36,7 @@ const SETTINGS = [
   'core.splitIndex=false',
   'core.safecrlf=false',
   'core.useReplaceRefs=false',
+  'core.longpaths=true',
   'core.fsync=none',
   'core.looseCompression=1',
   'index.sparse=false',
@@ -78,9 +80,10 @@ export class Git {
 
   /** The output of a command that must succeed. */
   bytes(args: readonly string[], options?: GitOptions): Buffer {
-    const { status, stdout, stderr } = this.run(args, options);
-    if (status !== 0) throw new DonewhenError(`git ${args[0]} failed in ${this.repository.root}: ${stderr.trim()}`);
-    return stdout;
+    const { status, stdout, stderr, overflowed } = this.run(args, options);
+    if (status === 0) return stdout;
+    if (isAboutLostObject(stderr)) throw repairAfter(this.store, stderr);
+    throw this.#failure(args, overflowed ? 'its output is too large to hold.' : stderr);
   }
 
   text(args: readonly string[], options?: GitOptions): string {
@@ -95,11 +98,13 @@ export class Git {
 
   run(args: readonly string[], options: GitOptions = {}): GitResult {
     const { argv, ...place } = this.#invocation(args, options);
-    const { status, stdout, stderr, error } = spawnSync('git', argv, { ...place, input: options.input });
+    const { status, signal, stdout, stderr, error } = spawnSync('git', argv, { ...place, input: options.input });
     const code = codeOf(error);
     if (code === 'ENOENT') throw new DonewhenError('git is not on PATH. Install git 2.30 or later.');
     // EPIPE means that git quit before reading its input; its own message says why.
     if (error && code !== 'ENOBUFS' && code !== 'EPIPE') throw error;
+    // A git that was killed has not answered no.
+    if (signal && code !== 'ENOBUFS') throw this.#failure(args, `it was ended by ${signal}.`);
     return { status, stdout, stderr: stderr.toString(), overflowed: code === 'ENOBUFS' };
   }
 
@@ -109,6 +114,10 @@ export class Git {
     return new Promise((resolve) => {
       execFile('git', argv, { ...place, encoding: 'buffer' }, (error, stdout) => resolve(error ? undefined : stdout));
     });
+  }
+
+  #failure(args: readonly string[], cause: string): DonewhenError {
+    return new DonewhenError(`git ${args[0]} failed in ${this.repository.root}: ${cause.trim()}`);
   }
 
   #invocation(

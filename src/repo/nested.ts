@@ -1,5 +1,6 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Store } from '../state/store.js';
+import { isSamePath } from '../system/paths.js';
 import { diskPath, type RawPath, readablePath, statOf } from './disk.js';
 import { Git } from './git.js';
 import { repositoryAt } from './repository.js';
@@ -11,7 +12,7 @@ export type Snapshotter = (git: Git) => { tree: string; head?: string };
 export function isLinkedWorktree(git: Git, path: RawPath): boolean {
   const { root, commonDir } = git.repository;
   const nested = repositoryAt(join(root, readablePath(path)));
-  return nested !== undefined && resolve(nested.commonDir) === resolve(commonDir);
+  return nested !== undefined && isSamePath(nested.commonDir, commonDir);
 }
 
 /**

@@ -16,8 +16,9 @@ export interface Repository {
 export function repositoryAt(root: string): Repository | undefined {
   const dotGit = join(root, '.git');
   if (!existsSync(dotGit)) return undefined;
+  // One spelling for a folder, since repositories are compared by these: git may have written c:/ for C:\, or a link.
   const gitDir = statSync(dotGit).isFile()
-    ? resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim())
+    ? realFolder(resolve(root, readFileSync(dotGit, 'utf8').replace('gitdir:', '').trim()))
     : dotGit;
   if (!existsSync(join(gitDir, 'HEAD'))) return undefined;
   const pointer = join(gitDir, 'commondir');

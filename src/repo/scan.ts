@@ -1,11 +1,13 @@
 import { accessSync, constants, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { whenFree } from '../system/retry.js';
 import { MAX_TEXT_BYTES } from './change.js';
 import { diffTrees, MODES } from './diff.js';
 import { diskPath, presenceTest, type RawPath, stampOf, statOf } from './disk.js';
 import type { Git } from './git.js';
 import { type IndexEntry, IndexFile, type WorktreeStatus, writeBlob } from './index-file.js';
 import { isLinkedWorktree, nestedRepositoryId, type Snapshotter } from './nested.js';
+import { noteGrowth } from './prune.js';
 import { seedIndex } from './seed-index.js';
 
 /** The last snapshot, with what it takes to bring it up to date cheaply. */
@@ -45,12 +47,14 @@ function record(index: IndexFile, scan: Scan, { touched, removed }: Edits, snaps
   const entries = new Map<RawPath, IndexEntry | undefined>(removed.map((path) => [path, undefined]));
   const standIns = new Map<RawPath, string>();
   const files: RawPath[] = [];
+  let bytes = 0;
   for (const path of new Set(touched)) {
     const file = diskPath(git.repository.root, path);
     const stats = statOf(file);
     const recorded = repositories.get(path);
     repositories.delete(path);
-    if (!stats) entries.set(path, undefined);
+    // A pipe or a socket in a file's place is no content, and git refuses it.
+    if (!stats || !(stats.isFile() || stats.isDirectory() || stats.isSymbolicLink())) entries.set(path, undefined);
     else if (stats.isDirectory()) {
       const isWorktree = isLinkedWorktree(git, path);
       const oid = isWorktree ? undefined : nestedRepositoryId(git, path, snapshot, recorded);
@@ -60,7 +64,10 @@ function record(index: IndexFile, scan: Scan, { touched, removed }: Edits, snaps
     } else if (stats.isFile() && (stats.size > MAX_TEXT_BYTES || !isReadable(file))) {
       standIns.set(path, stampOf(stats));
       entries.set(path, { mode: MODES.file, oid: writeBlob(git, `\0${stampOf(stats)}`) });
-    } else files.push(path);
+    } else {
+      files.push(path);
+      bytes += stats.size;
+    }
   }
   index.set(entries);
   index.add(files);
@@ -72,6 +79,7 @@ function record(index: IndexFile, scan: Scan, { touched, removed }: Edits, snaps
   scan.standIns.push(...standIns);
   scan.repositories = [...repositories];
   scan.tree = index.writeTree();
+  noteGrowth(git.store, bytes);
 }
 
 /** LFS keeps a copy of each file that it is shown; ours must not pile up among the user's. */
@@ -86,9 +94,13 @@ function publish(index: IndexFile, scan: Scan): void {
   const name = `${basename(store.scratch)}-${basename(index.path)}`;
   mkdirSync(folder, { recursive: true });
   const older = readdirSync(folder);
-  renameSync(index.path, join(folder, name));
+  whenFree(() => renameSync(index.path, join(folder, name)));
   store.write('scan', { ...scan, index: name });
-  for (const old of older) rmSync(join(folder, old), { force: true });
+  try {
+    for (const old of older) rmSync(join(folder, old), { recursive: true, force: true });
+  } catch {
+    // Windows keeps a file that another run is reading. The next snapshot removes it.
+  }
 }
 
 /** The new tree, or undefined if another run took the scan's index away. */

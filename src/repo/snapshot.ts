@@ -5,6 +5,7 @@ import { diskPath, presenceTest, type RawPath, stampOf, statOf } from './disk.js
 import type { Git } from './git.js';
 import { IndexFile, type WorktreeStatus } from './index-file.js';
 import { nestedRepositoryId } from './nested.js';
+import { pruneStore } from './prune.js';
 import { rebuildScan, type Scan, updateScan } from './scan.js';
 
 /** The working tree at one moment: committed, staged, unstaged and untracked content together. */
@@ -22,6 +23,13 @@ function settingsStamp({ repository: { gitDir, commonDir } }: Git): string {
   const own = ['index', 'config.worktree'].map((name) => join(gitDir, name));
   const shared = ['config', 'info/exclude', 'info/attributes'].map((name) => join(commonDir, name));
   return [...own, ...shared].map((file) => stampOf(statOf(file))).join(' ');
+}
+
+/** The runs that have a snapshot, which no record may name yet and which pruning would take from them. */
+const holding = new WeakSet<Git>();
+
+function makeRoom(git: Git): void {
+  if (!holding.has(git)) pruneStore(git);
 }
 
 const indexOf = (git: Git, scan: Scan): IndexFile =>
@@ -58,6 +66,7 @@ function refresh(git: Git, scan: Scan, base: string | undefined, output?: string
   const { head, branch, removed } = status;
   if (touched.length + removed.length === 0) return { tree: scan.tree, head, branch };
   if ([...touched, ...removed].some((path) => RULE_FILE.test(path))) return undefined;
+  makeRoom(git);
   const tree = updateScan(git, { ...scan, base }, { touched, removed }, takeSnapshot);
   return tree ? { tree, head, branch } : undefined;
 }
@@ -73,12 +82,16 @@ function fittingScan(git: Git, base: string | undefined): Scan | undefined {
  */
 export function takeSnapshot(git: Git, base?: string): Snapshot {
   const scan = fittingScan(git, base);
-  return (scan && refresh(git, scan, base)) ?? rebuildScan(git, { stamp: settingsStamp(git), base }, takeSnapshot);
+  const refreshed = scan && refresh(git, scan, base);
+  if (!refreshed) makeRoom(git);
+  holding.add(git);
+  return refreshed ?? rebuildScan(git, { stamp: settingsStamp(git), base }, takeSnapshot);
 }
 
 /** `takeSnapshot`, with its look at every file running beside whatever the caller does before awaiting it. */
 export async function startSnapshot(git: Git, base: string): Promise<Snapshot> {
   const scan = fittingScan(git, base);
+  holding.add(git);
   const output = scan && (await indexOf(git, scan).startStatus());
   return (scan && output !== undefined && refresh(git, scan, base, output)) || takeSnapshot(git, base);
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { realFolder } from '../system/paths.js';
 import { type Repository, repositoryAt } from './repository.js';
 
 /** The other worktrees of the same clone. */
@@ -10,7 +11,7 @@ export function siblingsOf({ gitDir, commonDir }: Repository): Repository[] {
     .filter((file) => existsSync(file))
     .map((file) => resolve(dirname(file), readFileSync(file, 'utf8').trim()));
   return [...linked, commonDir]
-    .flatMap((dotGit) => repositoryAt(dirname(dotGit)) ?? [])
+    .flatMap((dotGit) => repositoryAt(realFolder(dirname(dotGit))) ?? [])
     .filter((other) => other.gitDir !== gitDir && other.commonDir === commonDir);
 }
 

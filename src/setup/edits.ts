@@ -82,7 +82,7 @@ export class Edits {
     try {
       for (
         let folder = dirname(path);
-        folder.length > this.#root.length && folder.startsWith(this.#root);
+        !isWithin(this.#root, folder) && isWithin(folder, this.#root);
         folder = dirname(folder)
       )
         rmdirSync(folder);

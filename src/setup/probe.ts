@@ -51,6 +51,6 @@ export async function probeStopHook(root: string, harness: Harness, command: str
     const cause = /^.*(Cannot find module|not found).*/m.exec(said)?.[0] ?? said;
     return blocked ? undefined : `exit ${end.code}, ${clip(oneLine(cause), 200) || 'no output'}`;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
   }
 }

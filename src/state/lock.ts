@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync, writeFile, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, statSync, utimes, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isAlive } from '../system/process-tree.js';
@@ -14,8 +14,8 @@ function othersHold(folder: string, own: string): boolean {
   return readdirSync(folder).some((name) => {
     if (name === own) return false;
     const touched = statSync(join(folder, name), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - touched < STALE_MS && isAlive(Number.parseInt(name, 10))) return true;
-    rmSync(join(folder, name), { force: true });
+    if (Math.abs(Date.now() - touched) < STALE_MS && isAlive(Number.parseInt(name, 10))) return true;
+    rmSync(join(folder, name), { recursive: true, force: true, maxRetries: 3 });
     return false;
   });
 }
@@ -41,7 +41,8 @@ export async function withLock<T>(
     waited = true;
     await sleep(20 + Math.random() * 80);
   }
-  const heartbeat = setInterval(() => writeFile(claim, '', () => {}), HEARTBEAT_MS).unref();
+  // Only its time, since a write could bring back a claim that was withdrawn meanwhile.
+  const heartbeat = setInterval(() => utimes(claim, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
   try {
     return await work(waited);
   } finally {

@@ -1,23 +1,26 @@
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { codeOf, DonewhenError } from '../system/errors.js';
+import { namesIn } from '../system/paths.js';
+import { whenFree } from '../system/retry.js';
+import { isWellFormed } from './shapes.js';
 
 const FORMAT_VERSION = 1;
 const READ_ONLY = new Set(['EACCES', 'EPERM', 'EROFS']);
 
+/** Any character but the plain ones, and the first letter of a name that Windows keeps for a device. */
+const UNSAFE = /[^a-z0-9_-]|^(?=(?:con|prn|aux|nul|com\d|lpt\d)$)./gi;
+
+export class DamagedRecord extends DonewhenError {
+  constructor(file: string) {
+    super([{ file, message: 'this record is damaged. Delete the file to start afresh.' }]);
+  }
+}
+
 /** An id from outside as one safe part of a path. */
 export function fileNameFor(id: string): string {
-  return id.replaceAll(/[^a-z0-9_-]/gi, (character) => `%${character.charCodeAt(0).toString(16)}`).slice(-150);
+  return id.replaceAll(UNSAFE, (character) => `%${character.charCodeAt(0).toString(16)}`).slice(-150);
 }
 
 /** donewhen's files for one worktree, under its git directory. Every record carries the format's version. */
@@ -32,15 +35,27 @@ export class Store {
   /** Undefined when there is no such record. A damaged one is an error, because acting as if it were absent forgets a base. */
   read<T>(name: string): T | undefined {
     const file = this.#file(name);
-    let record: { version: number; data: T };
+    let record: { version?: unknown; data?: unknown } | null;
     try {
-      record = JSON.parse(readFileSync(file, 'utf8'));
+      record = JSON.parse(whenFree(() => readFileSync(file, 'utf8')));
     } catch (error) {
       if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-      throw new DonewhenError([{ file, message: 'this record is damaged. Delete the file to start afresh.' }]);
+      throw error instanceof SyntaxError ? new DamagedRecord(file) : error;
     }
-    if (record?.version === FORMAT_VERSION) return record.data;
-    throw new DonewhenError([{ file, message: 'a newer donewhen wrote this record. Upgrade donewhen.' }]);
+    if (Number(record?.version) > FORMAT_VERSION)
+      throw new DonewhenError([{ file, message: 'a newer donewhen wrote this record. Upgrade donewhen.' }]);
+    if (record?.version === FORMAT_VERSION && isWellFormed(name, record.data)) return record.data as T;
+    throw new DamagedRecord(file);
+  }
+
+  /** For records whose loss only makes the gate stricter. One from a newer donewhen is still an error. */
+  readUnlessDamaged<T>(name: string): T | undefined {
+    try {
+      return this.read<T>(name);
+    } catch (error) {
+      if (error instanceof DamagedRecord) return undefined;
+      throw error;
+    }
   }
 
   /** For records that only save time, where a bad one is as good as none. */
@@ -57,8 +72,13 @@ export class Store {
     const file = this.#file(name);
     const draft = `${file}.${process.pid}.tmp`;
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(draft, JSON.stringify({ version: FORMAT_VERSION, data }));
-    renameSync(draft, file);
+    try {
+      writeFileSync(draft, JSON.stringify({ version: FORMAT_VERSION, data }));
+      whenFree(() => renameSync(draft, file));
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw error;
+    }
   }
 
   has(name: string): boolean {
@@ -67,8 +87,7 @@ export class Store {
 
   /** The names of the records in a folder. */
   list(folder: string): string[] {
-    const path = join(this.dir, folder);
-    const files = existsSync(path) ? readdirSync(path) : [];
+    const files = namesIn(join(this.dir, folder));
     return files.filter((file) => file.endsWith('.json')).map((file) => `${folder}/${file.slice(0, -5)}`);
   }
 
@@ -87,7 +106,11 @@ export class Store {
   }
 
   close(): void {
-    if (this.#scratch) rmSync(this.#scratch.dir, { recursive: true, force: true, maxRetries: 2 });
+    try {
+      if (this.#scratch) rmSync(this.#scratch.dir, { recursive: true, force: true, maxRetries: 2 });
+    } catch {
+      // A file that is still open must not cost the verdict. A later run removes it.
+    }
     this.#scratch = undefined;
   }
 
@@ -99,7 +122,7 @@ export class Store {
     if (this.#scratch) return this.#scratch;
     try {
       mkdirSync(join(this.dir, 'scratch'), { recursive: true });
-      this.#scratch = { dir: mkdtempSync(join(this.dir, 'scratch', 'run-')), inStore: true };
+      this.#scratch = { dir: mkdtempSync(join(this.dir, 'scratch', `run-${process.pid}-`)), inStore: true };
     } catch (error) {
       // A recursive mkdir on a read-only mount reports ENOENT.
       if (!READ_ONLY.has(codeOf(error) ?? '') && codeOf(error) !== 'ENOENT') throw error;

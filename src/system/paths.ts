@@ -1,10 +1,24 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 
 /** Whether a path is a folder or lies under it. */
 export function isWithin(path: string, folder: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** Windows spells one folder with either case and either slash. */
+export function isSamePath(one: string, other: string): boolean {
+  return relative(one, other) === '';
+}
+
+/** What a folder holds. Nothing, if it is no folder. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }
 
 /** Without links, as far as it exists. */

@@ -1,10 +1,22 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { namesIn } from './paths.js';
+
+/** Empty on any system but Linux, and for a process that has ended or is somebody else's. */
+function processFile(pid: number, name: 'environ' | 'cmdline' | 'stat'): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
 
 export function isAlive(pid: number): boolean {
+  if (!(pid > 0)) return false;
   try {
     process.kill(pid, 0);
-    return true;
+    // In a container that reaps nothing, a killed process stays on as a zombie.
+    return !/\) Z [^)]*$/.test(processFile(pid, 'stat'));
   } catch (error) {
     return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
@@ -20,14 +32,8 @@ function signalQuietly(target: number, signal: NodeJS.Signals): void {
 
 /** Processes that inherited a variable. This finds a daemon that left both its group and its parent. */
 function markedProcesses(mark: string): number[] {
-  const isMarked = (pid: number): boolean => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`).includes(mark);
-    } catch {
-      return false;
-    }
-  };
-  return readdirSync('/proc').map(Number).filter(Boolean).filter(isMarked);
+  const pids = namesIn('/proc').map(Number).filter(Boolean);
+  return pids.filter((pid) => processFile(pid, 'environ').includes(mark));
 }
 
 function descendants(root: number): number[] {
@@ -38,9 +44,11 @@ function descendants(root: number): number[] {
   return [...found].slice(1);
 }
 
-/** Signals every process whose environment holds `mark`. Only Linux can find these. */
-export function signalMarked(mark: string, signal: NodeJS.Signals): void {
-  if (process.platform === 'linux') for (const pid of markedProcesses(mark)) signalQuietly(pid, signal);
+/** Signals every process whose environment holds `mark`, but for `spared` command lines. Only Linux can find these. */
+export function signalMarked(mark: string, signal: NodeJS.Signals, spared?: RegExp): void {
+  for (const pid of process.platform === 'linux' ? markedProcesses(mark) : []) {
+    if (!spared?.test(processFile(pid, 'cmdline').replaceAll('\0', ' '))) signalQuietly(pid, signal);
+  }
 }
 
 /** Signals what is left of a process group. */
@@ -51,7 +59,8 @@ export function signalGroup(pid: number, signal: NodeJS.Signals): void {
 /** Signals a process that leads a group, and all that it started. `mark` is a NAME=value that only they inherit. */
 export function signalTree(pid: number, mark: string, signal: NodeJS.Signals): void {
   if (process.platform === 'win32') {
-    spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
+    // Once the leader has gone its tree cannot be found, and its id is soon another's.
+    if (isAlive(pid)) spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
     return;
   }
   // Listed first: a child whose parent has died can no longer be traced to it.

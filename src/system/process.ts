@@ -1,6 +1,8 @@
-import type { ChildProcess, SpawnOptions } from 'node:child_process';
-import spawn from 'cross-spawn';
+import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process';
+import spawnProgram from 'cross-spawn';
 import { signalGroup, signalMarked, signalTree } from './process-tree.js';
+import { forShell } from './shell.js';
+import { watchOver } from './watchdog.js';
 
 export type StreamName = 'stdout' | 'stderr';
 
@@ -26,6 +28,10 @@ const GRACE_MS = 1000;
 /** How long output may still arrive after the exit, before whatever holds the pipe open is ended. */
 const DRAIN_MS = 300;
 
+/** Build tools' own servers, which serve other commands too and make the next run fast. */
+export const BUILD_SERVERS =
+  /GradleDaemon|KotlinCompileDaemon|mvnd|bazel\(|buck2d|pantsd|bloop|sbt-launch|sccache|watchman|dmypy|VBCSCompiler|MSBuild\.dll|eslint_d|prettierd|rubocop --server|spring (server|app)|adb .*fork-server|\b(nx|turbo)\b.*\bdaemon\b/;
+
 let started = 0;
 
 const markOf = (owner: number): string => `DONEWHEN_PROCESS_${owner}_`;
@@ -38,16 +44,19 @@ export function endOrphansOf(owner: number): void {
   signalMarked(markOf(owner), 'SIGKILL');
 }
 
-/** Gives `work` an environment, and afterwards ends all that inherited it, daemons too. */
+/** Gives `work` an environment, and afterwards ends all that inherited it, daemons too, but for `spared` command lines. */
 export async function endingDaemons<T>(
   env: NodeJS.ProcessEnv,
   work: (env: NodeJS.ProcessEnv) => Promise<T>,
+  spared?: RegExp,
 ): Promise<T> {
   const mark = newMark();
+  const watch = watchOver(markOf(process.pid));
   try {
     return await work({ ...env, [mark]: '1' });
   } finally {
-    signalMarked(`${mark}=`, 'SIGKILL');
+    signalMarked(`${mark}=`, 'SIGKILL', spared);
+    watch.release();
   }
 }
 
@@ -60,15 +69,17 @@ function start({ command, cwd, env, stdin }: ProcessRequest): ChildProcess {
     detached: process.platform !== 'win32',
     windowsHide: true,
   };
-  if (typeof command === 'string') return spawn(command, { ...options, shell: true });
-  return spawn(command[0] ?? '', command.slice(1), options);
+  // On Windows, cross-spawn would take any exit code 1 of a shell for a missing program.
+  if (typeof command === 'string') return spawn(forShell(command), { ...options, shell: true });
+  return spawnProgram(command[0] ?? '', command.slice(1), options);
 }
 
 /** Runs a process to its end, and leaves nothing of its group behind. */
 export function runProcess(request: ProcessRequest): Promise<ProcessEnd> {
   if (request.signal.aborted) return Promise.resolve({ how: 'aborted' });
   const mark = newMark();
-  return new Promise((resolve) => {
+  const watch = watchOver(markOf(process.pid));
+  return new Promise<ProcessEnd>((resolve) => {
     let child: ChildProcess;
     try {
       child = start({ ...request, env: { ...request.env, [mark]: '1' } });
@@ -77,6 +88,7 @@ export function runProcess(request: ProcessRequest): Promise<ProcessEnd> {
       return;
     }
     const { pid } = child;
+    if (pid) watch.add(pid);
     let end: ProcessEnd | undefined;
     let timer: NodeJS.Timeout | undefined;
     let finished = false;
@@ -114,5 +126,5 @@ export function runProcess(request: ProcessRequest): Promise<ProcessEnd> {
       timer = setTimeout(() => setImmediate(finish, true), DRAIN_MS);
     });
     child.on('close', () => finish(end?.how === 'aborted'));
-  });
+  }).finally(watch.release);
 }
