@@ -28,17 +28,19 @@ export const antigravity: Harness = {
     },
     { event: 'stop', native: 'Stop' },
   ],
+  readBinding: { event: 'post-tool', native: 'PostToolUse', matcher: 'view_file|grep_search' },
   read(payload) {
     const call = objectAt(payload, 'toolCall');
-    const lastResponse = (): string | undefined =>
-      textAt(lastRow(textAt(payload, 'transcriptPath'), /"PLANNER_RESPONSE"/) ?? {}, 'content');
+    const lastResponse = (patient: boolean): string | undefined =>
+      textAt(lastRow(textAt(payload, 'transcriptPath'), /"PLANNER_RESPONSE"/, patient) ?? {}, 'content');
     return {
       sessionId: textAt(payload, 'conversationId'),
       folders: [...textsAt(payload, 'workspacePaths'), ...textsAt(payload, 'cwd')],
       prompt: textAt(payload, 'lastUserInput'),
       repeats: true,
       tool: toolCall(textAt(call, 'name'), objectAt(call, 'args')),
-      finalMessage: () => textAt(payload, 'finalModelOutput') || lastResponse(),
+      transcript: textAt(payload, 'transcriptPath'),
+      finalMessage: (_, patient) => textAt(payload, 'finalModelOutput') || lastResponse(patient),
       // The word for a normal end differs between versions, so it is the abnormal ones that are listed.
       aborted:
         Boolean(payload.error) || /error|cancel|abort|interrupt|max_/i.test(textAt(payload, 'terminationReason') ?? ''),

@@ -20,6 +20,8 @@ export function readCommon(payload: Payload): HookInput {
     prompt: textAt(payload, 'prompt'),
     automatic: 'agent_id' in payload,
     tool: toolCall(textAt(payload, 'tool_name'), objectAt(payload, 'tool_input')),
+    transcript: textAt(payload, 'transcript_path'),
+    resumed: payload.stop_hook_active === true,
     finalMessage: () => textAt(payload, 'last_assistant_message'),
   };
 }

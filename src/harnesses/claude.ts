@@ -33,6 +33,7 @@ export const claude: Harness = {
     timeoutOf: ({ timeout = 600 }) => Number(timeout),
   },
   bindings,
+  readBinding: { event: 'pre-tool', native: 'PreToolUse', matcher: 'Read|Grep|Glob', harmless: true },
   read(payload) {
     const common = readCommon(payload);
     return {

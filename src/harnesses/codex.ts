@@ -63,8 +63,8 @@ export const codex: Harness = {
   read: (payload) => ({
     ...readCommon(payload),
     // permission_mode stays "default" in plan mode.
-    planning: () =>
-      objectAt(lastRow(textAt(payload, 'transcript_path'), /"type": ?"task_started"/) ?? {}, 'payload')
+    planning: (patient) =>
+      objectAt(lastRow(textAt(payload, 'transcript_path'), /"type": ?"task_started"/, patient) ?? {}, 'payload')
         .collaboration_mode_kind === 'plan',
   }),
   reply: (answer, event, payload) => replyCommon(bindings, answer, event, payload),

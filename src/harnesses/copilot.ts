@@ -7,15 +7,15 @@ import { lastRow } from './transcript-tail.js';
 const TRANSCRIPT_WAIT_MS = 2000;
 
 /** The transcript is the only place that has the final message, and it is written up to a second late. */
-async function finalMessage(path: string | undefined, after: number): Promise<string | undefined> {
+async function finalMessage(path: string | undefined, after: number, patient: boolean): Promise<string | undefined> {
   const giveUpAt = Date.now() + TRANSCRIPT_WAIT_MS;
   while (path) {
-    const row = lastRow(path, /^\{"type": ?"(assistant|user)\.message"/) ?? {};
+    const row = lastRow(path, /^\{"type": ?"(assistant|user)\.message"/, patient) ?? {};
     const data = objectAt(row, 'data');
     const isFinal = row.type === 'assistant.message' && Object.keys(objectAt(data, 'toolRequests')).length === 0;
     const outOfTime = Date.now() > giveUpAt;
     if (isFinal && (outOfTime || Date.parse(textAt(row, 'timestamp') ?? '') >= after)) return textAt(data, 'content');
-    if (outOfTime) break;
+    if (outOfTime || !patient) break;
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   return undefined;
@@ -64,7 +64,10 @@ export const copilot: Harness = {
       textAt(payload, 'prompt') ?? '',
     ),
     tool: readTool(payload),
-    finalMessage: (after) => finalMessage(textAt(payload, 'transcriptPath', 'transcript_path'), after),
+    transcript: textAt(payload, 'transcriptPath', 'transcript_path'),
+    resumed: payload.stop_hook_active === true,
+    finalMessage: (after, patient) =>
+      finalMessage(textAt(payload, 'transcriptPath', 'transcript_path'), after, patient),
   }),
   reply({ refuse, toAgent, toPerson }, event) {
     // A progress line is the one thing that the screen shows of a hook that succeeds.

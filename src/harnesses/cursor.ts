@@ -36,6 +36,7 @@ export const cursor: Harness = {
     { event: 'stop', native: 'stop' },
     { event: 'end', native: 'sessionEnd' },
   ],
+  readBinding: { event: 'pre-tool', native: 'preToolUse', matcher: 'Read|Grep' },
   afterInstall: 'cursor-agent -p runs no stop hook. For headless work use donewhen run cursor.',
   callsClaudeHooks: (payload) => 'cursor_version' in payload,
   read: (payload, event) => ({
@@ -46,6 +47,8 @@ export const cursor: Harness = {
     ),
     prompt: textAt(payload, 'prompt'),
     tool: toolCall(textAt(payload, 'tool_name'), objectAt(payload, 'tool_input')),
+    transcript: textAt(payload, 'transcript_path'),
+    resumed: Number(payload.loop_count) > 0,
     finalMessage: event === 'response' ? () => textAt(payload, 'text') : undefined,
     aborted: payload.status === 'aborted' || payload.status === 'error',
   }),

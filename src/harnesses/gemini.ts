@@ -6,6 +6,7 @@ import { objectAt, textAt } from './payload.js';
 
 const FILE = '.gemini/settings.json';
 const WRITING_TOOLS = 'write_file|replace|run_shell_command|mcp_.*';
+const READING_TOOLS = 'read_file|read_many_files|grep_search|search_file_content|glob';
 
 // A command that is not found blocks here, so every one is made harmless.
 const bindings: Binding[] = [
@@ -51,6 +52,7 @@ export const gemini: Harness = {
     timeoutOf: ({ timeout = 60_000 }) => Number(timeout) / 1000,
   },
   bindings,
+  readBinding: { event: 'pre-tool', native: 'BeforeTool', matcher: READING_TOOLS, harmless: true },
   afterInstall: 'Gemini CLI runs these hooks only when started at the root of a folder that you have trusted.',
   read: (payload) => ({
     ...readCommon(payload),

@@ -13,11 +13,12 @@ export const OUR_COMMAND = /donewhen.*\bhook +[a-z]+ +([a-z-]+)/;
 /** What donewhen's block in an instruction file stands between. */
 export const INSTRUCTION_MARKS = { start: '<!-- donewhen:start -->', end: '<!-- donewhen:end -->' };
 
-/** A call that may write files. Calls that only read are of no interest. */
 export type ToolCall =
+  /** The files, folders or globs that a tool reads or searches. */
+  | { kind: 'read'; paths: string[] }
   | { kind: 'edit'; paths: string[] }
   /** A command, or any other tool whose writes cannot be told in advance. */
-  | { kind: 'shell'; command: string }
+  | { kind: 'shell'; command: string; folder?: string }
   /** The tool with which an agent declares its work complete. */
   | { kind: 'finish'; message: string };
 
@@ -41,11 +42,18 @@ export interface HookInput {
   /** The client reports the same prompt before each call to the model. */
   repeats?: boolean;
   tool?: ToolCall;
-  /** What the agent said last, after a time. Asked only when a verdict is needed, as it may take a wait for the transcript. */
-  finalMessage?: (after: number) => string | undefined | Promise<string | undefined>;
+  /** What the agent said last, after a time. A transcript that lags is waited for only if `patient`. */
+  finalMessage?: (after: number, patient: boolean) => string | undefined | Promise<string | undefined>;
   /** The final message begins with all the earlier ones of the request. */
   cumulative?: boolean;
-  planning?: () => boolean;
+  /** The file in which the client records the session. */
+  transcript?: string;
+  /** The record itself, from a client that keeps no such file. */
+  transcriptRows?: string;
+  /** A stop hook has sent the agent back in this turn. */
+  resumed?: boolean;
+  /** Unless `patient`, only the very end of a transcript is looked at. */
+  planning?: (patient: boolean) => boolean;
   /** The turn was cut short by the person or by an error. */
   aborted?: boolean;
   background?: BackgroundTask[];
@@ -142,6 +150,8 @@ export interface Harness {
   instructionFile: string;
   hooks: HookFile;
   bindings: Binding[];
+  /** For tools that only read, where `bindings` leave them out. It is installed only if the contract forbids a source. */
+  readBinding?: Binding;
   /** What a person has to do before the hooks run. */
   afterInstall?: string;
   /** Recognises this client behind a hook that was installed for Claude Code. */

@@ -24,6 +24,7 @@ export const kimi: Harness = {
     { event: 'stop', native: 'Stop' },
     { event: 'end', native: 'SessionEnd' },
   ],
+  readBinding: { event: 'pre-tool', native: 'PreToolUse', matcher: 'Read|Grep|Glob' },
   afterInstall: 'Kimi Code obeys one send-back a request, and none under -p. For headless work use donewhen run kimi.',
   read(payload) {
     const common = readCommon(payload);

@@ -5,6 +5,14 @@ import { exec } from 'node:child_process';
 
 const STOP = ${JSON.stringify(`${launcher} hook opencode stop`)};
 
+// A message as the hook reads it. Only a command's output is evidence, and only its ends.
+const ends = (text) => (text?.length > 16000 ? \`\${text.slice(0, 4000)}\\n…\\n\${text.slice(-12000)}\` : text);
+const trim = ({ type, text, synthetic, tool, callID, state: { status, input, output, metadata } = {} }) =>
+  type === 'tool'
+    ? { type, tool, callID, state: { status, input: { ...input, content: undefined }, output: tool === 'bash' ? ends(output) : '', metadata: { exit: metadata?.exit, truncated: metadata?.truncated } } }
+    : { type, synthetic, text: type === 'text' ? text : undefined };
+const rowOf = ({ info, parts }) => \`\${JSON.stringify({ info: { role: info.role, path: info.path }, parts: parts.map(trim) })}\\n\`;
+
 export const Donewhen = async ({ client, directory }) => {
   // A subagent's work counts towards the session that started it.
   const parents = new Map();
@@ -23,7 +31,7 @@ export const Donewhen = async ({ client, directory }) => {
   const stop = async (id) => {
     const { data = [] } = await client.session.messages({ path: { id } });
     const { info = {}, parts = [] } = data.at(-1) ?? {};
-    const { refuse, toAgent: text } = await ask('stop', id, { info, parts: parts.filter((part) => part.type === 'text') });
+    const { refuse, toAgent: text } = await ask('stop', id, { info, parts: parts.filter((part) => part.type === 'text'), rows: data.map(rowOf).join('') });
     const model = info.modelID && { providerID: info.providerID, modelID: info.modelID };
     if (refuse) await client.session.prompt({ path: { id }, body: { agent: info.agent, model, parts: [{ type: 'text', text }] } });
   };

@@ -27,6 +27,7 @@ export const opencode: Harness = {
       automatic: payload.subagent === true,
       tool: toolCall(textAt(input, 'tool'), objectAt({ ...input, ...output }, 'args')),
       finalMessage: () => partsAt(payload, 'parts'),
+      transcriptRows: textAt(payload, 'rows'),
       planning: () => info.agent === 'plan',
       aborted: info.error !== undefined,
     };

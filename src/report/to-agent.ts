@@ -1,13 +1,16 @@
-import type { Contract } from '../contract/model.js';
-import { blockingFindings, mendableChecks, type Report } from '../gate/report.js';
-import type { StopDecision } from '../gate/stop/decision.js';
+import { type Contract, emptyContract } from '../contract/model.js';
+import { blockingFindings, mendableChecks, type ProvenCheck } from '../gate/report.js';
+import { awaitsPerson } from '../gate/sources/awaited.js';
+import type { StopOutcome } from '../gate/stop/conclude.js';
+import type { SendBack } from '../gate/stop/decision.js';
 import type { Finding } from '../guards/rule.js';
 import { SIGNATURE } from '../harnesses/harness.js';
 import { clip, listSome, oneLine } from '../system/text.js';
-import { contractLines } from './contract-text.js';
+import { contractLines, sourceLines } from './contract-text.js';
 import { checkEntry, findingEntries } from './entries.js';
 import { PLAIN } from './style.js';
 import { countOpen } from './summary.js';
+import { oldFailuresOf } from './to-person.js';
 
 /** Codex cuts a reason at 10,000 characters, and a long one buries the point anyway. */
 const ROOM = 5000;
@@ -30,20 +33,32 @@ function fit(entries: string[][]): string[] {
     : fitted;
 }
 
-export function sendBackText(
-  report: Report,
-  why: Extract<StopDecision, { action: 'send-back' }>['why'],
-  theirPaths: string[] = [],
-): string {
-  const findings = blockingFindings(report);
-  const checks = mendableChecks(report);
+const named = (tests: string[]): string => clip(oneLine(listSome(tests)), 600);
+
+/** Which failures are the change's own, whatever the agent has said of them. */
+function blame(checks: ProvenCheck[]): string[] {
+  const broken = checks.flatMap(({ newFailures = [] }) => newFailures);
+  const old = oldFailuresOf(checks);
+  return [
+    ...(broken.length > 0 ? [`New failures, which did not fail before your change: ${named(broken)}.`] : []),
+    ...(old.length > 0 ? [`Failing before your change too: ${named(old)}.`] : []),
+  ];
+}
+
+export function sendBackText({ report, decision, theirPaths }: StopOutcome): string {
+  const why = decision.why as SendBack;
+  if (!report || why === 'claim' || why === 'judge') return `${SIGNATURE} ${HONEST_EXIT}`;
+  const findings = blockingFindings(report).filter((finding) => !awaitsPerson(finding));
+  const rank = ({ newFailures, failedBefore }: ProvenCheck): number => (newFailures?.length ? 0 : failedBefore ? 2 : 1);
+  const checks = mendableChecks(report).toSorted((one, other) => rank(one) - rank(other));
   const entries = [
     ...checks.map((check) => checkEntry(check, 0, PLAIN)),
     ...(findings.length > 0 ? [findingEntries(findings, PLAIN)] : []),
   ];
-  const open = countOpen({ ...report, checks, criteria: [] });
+  const open = countOpen({ ...report, checks, findings, criteria: [] });
   const opening = {
     'not-done': `The work is not done: ${open}.`,
+    'old-failures': `The work is not done: ${open}, as before your change. Mend that if it is part of the request or simple; otherwise tell the person.`,
     reminder: `No file has changed, so this still stands: ${open}. If you mended something outside the files, run donewhen check.`,
     'exit-questioned': `You said that the work is not done. Before you stop, see whether you can ${findings.length > 0 ? 'put this right' : `finish the pinned task${report.goal ? `: ${clip(oneLine(report.goal), 200)}` : ''}`}.`,
   }[why];
@@ -57,19 +72,41 @@ export function sendBackText(
   ];
   return [
     `${SIGNATURE} ${opening}`,
+    ...blame(checks),
     ...(entries.length > 0 ? ['', ...fit(entries)] : []),
     '',
     closing.filter(Boolean).join(' '),
   ].join('\n');
 }
 
+interface MissingSources {
+  paths: string[];
+  /** Those that stop the task. */
+  awaited: string[];
+}
+
+function missingLines({ paths, awaited }: MissingSources): string[] {
+  if (awaited.length > 0)
+    return [
+      `Missing authoritative source: ${oneLine(listSome(awaited))}. Do not start the work, guess what it says or write it yourself. Stop and ask the person for it.`,
+    ];
+  return paths.length > 0
+    ? [`Missing authoritative source: ${oneLine(listSome(paths))}. Go on without it, and say so.`]
+    : [];
+}
+
 /** The contract in a few lines, for the start of a session. */
-export function briefText(contract: Contract, sandboxed = false): string {
+export function briefText(contract: Contract, sandboxed = false, missing?: MissingSources): string {
   const opening = `${SIGNATURE} When you stop after changing files, donewhen runs these checks and looks for weakened tests.`;
   const sandbox = sandboxed
     ? ['Your sandbox cannot record a pass, so run only the tests that you need and leave the full run to the hook.']
     : [];
-  return [opening, ...contractLines(contract, 8).map((line) => clip(line, 240)), ...sandbox, HONEST_EXIT].join('\n');
+  // An agent cannot keep to a source that it was not told of, so these get more room than the rest.
+  const lines = [
+    ...contractLines({ ...contract, sources: emptyContract().sources }, 8).map((line) => clip(line, 240)),
+    ...sourceLines(contract.sources, 30).map((line) => clip(line, 1200)),
+  ];
+  return [opening, ...lines, ...(missing ? missingLines(missing) : []), ...sandbox, HONEST_EXIT].join('\n');
 }
 
 export function denialText(path: string, limit: 'frozen' | 'forbidden'): string {

@@ -1,10 +1,13 @@
-import { blockingFindings, openChecks, type Report, reviewFindings, wishes } from '../gate/report.js';
-import type { StopOutcome } from '../gate/stop/handle.js';
+import { blockingFindings, openChecks, type ProvenCheck, type Report, reviewFindings, wishes } from '../gate/report.js';
+import { awaitsPerson } from '../gate/sources/awaited.js';
+import type { StopOutcome } from '../gate/stop/conclude.js';
 import type { Finding } from '../guards/rule.js';
-import { listSome, oneLine, plural } from '../system/text.js';
+import { clip, listSome, oneLine, plural } from '../system/text.js';
 import { countOpen, placeOf } from './summary.js';
 
 const brief = (finding: Finding): string => `${finding.rule} at ${placeOf(finding)} [${finding.id}]`;
+
+const countsOf = (_: ProvenCheck): string[] => [];
 
 function whatIsOpen(report: Report): string {
   const skipped = openChecks(report).filter(({ cause }) => cause === 'not-run');
@@ -23,38 +26,73 @@ function whatIsOpen(report: Report): string {
 
 function passed({ checks }: Report, fresh: boolean): string {
   const reused = checks.filter((check) => check.reused || !fresh).length;
-  const names = listSome(checks.map(({ id }) => oneLine(id)));
+  const names = listSome(checks.map((check) => [oneLine(check.id), ...countsOf(check)].join(': ')));
   return `${plural(checks.length, 'check')} passed${names && ` (${names})`}${reused > 0 ? `, ${reused} reused` : ''}`;
 }
 
-/** One line for the person, or nothing where there is no news. */
-export function receiptOf({
-  decision,
-  report,
-  fresh,
-  unevaluated,
-  unshown,
-  inCompany,
-  sendBacks,
-  budget,
-}: StopOutcome): string | undefined {
-  if (unevaluated)
-    return 'donewhen: the latest changes are not checked yet. They will be when the agent next finishes.';
-  if (!report || decision.why === 'quiet') return undefined;
-  if (decision.action === 'send-back') {
-    const open = decision.why === 'exit-questioned' ? 'the agent gave up' : countOpen(report);
-    return `donewhen: NOT DONE (${open}). Sent the agent back, ${sendBacks} of at most ${budget}.`;
-  }
-  const verdict = {
+export const sourceQuestion = (paths: string[]): string =>
+  `the task cannot go on without ${oneLine(listSome(paths))}, which the contract names as authoritative. Can you supply it, or say where it is?`;
+
+/** The tests that fail on the base too, or the check where its runner names none. */
+export const oldFailuresOf = (checks: ProvenCheck[]): string[] =>
+  checks.flatMap(({ id, failedBefore, oldFailures = [] }) =>
+    failedBefore && oldFailures.length === 0 ? id : oldFailures,
+  );
+
+const sentence = (opening: string, items: string[], most = 3): string =>
+  items.length > 0 ? ` ${opening}: ${clip(oneLine(listSome(items, most)), 500)}.` : '';
+
+function verdictText({ decision, report, fresh, inCompany, sendBacks }: StopOutcome): string | undefined {
+  if (decision.action === 'send-back' || decision.why === 'quiet') return undefined;
+  if (decision.why === 'admitted') return 'NOT DONE, and the agent says so.';
+  if (!report) return undefined;
+  const awaited = blockingFindings(report).filter(awaitsPerson);
+  return {
     done: `DONE. ${passed(report, fresh)}.${inCompany ? " Another session's edits here were not scanned; donewhen scan does that." : ''}`,
     recalled: 'still NOT DONE as of the last run.',
-    admitted: 'NOT DONE, and the agent says so.',
     unmendable: 'NOT DONE, and it needs you.',
     shared: 'NOT DONE, but another session is editing this worktree and the failure may be its own.',
     'out-of-budget': `NOT DONE after ${plural(sendBacks, 'send-back')}.`,
     'no-progress': 'NOT DONE, and the agent has stopped changing anything.',
+    'source-missing': `NOT DONE: ${sourceQuestion(awaited.map(({ path }) => path))}`,
+    'failed-before': 'NOT DONE, but what fails now failed before this work too.',
+    waiting: 'NOT DONE, and the agent is waiting for an answer or an event.',
   }[decision.why];
-  const news = new Set(unshown);
-  const reviews = reviewFindings(report).filter(({ id }) => news.has(id));
-  return `donewhen: ${verdict}${reviews.length > 0 ? ` For your review: ${listSome(reviews.map(brief), 4)}.` : ''}${whatIsOpen(report)}`;
+}
+
+function details({ report, unshown, fresh, sendBacks }: StopOutcome): string {
+  if (!report) return '';
+  const reviews = reviewFindings(report).filter(({ id }) => unshown.includes(id));
+  const flaky = fresh || sendBacks > 0 ? report.checks.flatMap((check) => check.flaky ?? []) : [];
+  return [
+    sentence('For your review', reviews.map(brief), 4),
+    sentence(
+      'New failures',
+      report.checks.flatMap(({ newFailures = [] }) => newFailures),
+    ),
+    sentence('Failed before', oldFailuresOf(report.checks)),
+    sentence('Flaky, failing once and then passing', flaky),
+    whatIsOpen(report),
+  ].join('');
+}
+
+function sendBackReceipt({ decision: { why }, report, sendBacks, budget }: StopOutcome): string {
+  const open = why === 'exit-questioned' || !report ? 'the agent gave up' : countOpen(report);
+  const flaky = sentence(
+    'Flaky, failing once and then passing',
+    report?.checks.flatMap((check) => check.flaky ?? []) ?? [],
+  );
+  return `NOT DONE (${open}${why === 'old-failures' ? ', as before this work' : ''}). Sent the agent back, ${sendBacks} of at most ${budget}.${flaky}`;
+}
+
+/** One line for the person, or nothing where there is no news. */
+export function receiptOf(outcome: StopOutcome): string | undefined {
+  if (outcome.decision.action === 'send-back') return `donewhen: ${sendBackReceipt(outcome)}`;
+  const verdict = verdictText(outcome);
+  const unchecked = 'the latest changes are not checked yet. They will be when the agent next finishes.';
+  const text = [
+    outcome.unevaluated ? unchecked : verdict && verdict + details(outcome),
+    sentence('The agent read a forbidden source', outcome.trespassed),
+  ].join('');
+  return text ? `donewhen: ${text.trim()}` : undefined;
 }

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { freshRequest } from '../../src/gate/session/record.js';
-import { decideStop, exitLineOf, planStop, spend } from '../../src/gate/stop/decision.js';
+import { decideStop, planStop, spend } from '../../src/gate/stop/decision.js';
+import { exitLineOf } from '../../src/gate/stop/exit-line.js';
 
 const report = (parts = {}) => ({ verdict: 'NOT_DONE', criteria: [], checks: [], findings: [], ...parts });
 const check = (status: string, cause: string) => report({ checks: [{ id: 'tests', status, cause }] });

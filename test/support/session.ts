@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Folder, PACKAGE_ROOT } from './project.js';
 
@@ -9,6 +9,8 @@ export class Session {
   repo: Folder;
   id: string;
   cwd: string;
+  transcript?: string;
+  calls = 0;
 
   constructor(repo: Folder, id = 'first') {
     this.repo = repo;
@@ -21,8 +23,35 @@ export class Session {
       ...JSON.parse(fixture(`claude/${name}.json`)),
       session_id: this.id,
       cwd: this.cwd,
+      transcript_path: this.transcript ?? this.repo.path('../no-transcript.jsonl'),
       ...fields,
     });
+  }
+
+  /** From here on there is a transcript, with the prompts, the final messages and what `record` adds. */
+  recording(prompt = 'do the task') {
+    this.transcript = this.repo.path(`../${this.id}.jsonl`);
+    this.row('user', prompt, { promptSource: 'typed' });
+    return this;
+  }
+
+  row(type: string, content: unknown, fields: object = {}) {
+    const row = {
+      type,
+      message: { role: type, content },
+      sessionId: this.id,
+      uuid: `u${this.calls++}`,
+      cwd: this.cwd,
+      ...fields,
+    };
+    if (this.transcript) appendFileSync(this.transcript, `${JSON.stringify(row)}\n`);
+  }
+
+  /** A tool call that is in the transcript, and that no hook saw. */
+  record(name: string, input: object, output = '', is_error = false) {
+    const id = `toolu_${this.calls}`;
+    this.row('assistant', [{ type: 'tool_use', id, name, input }]);
+    this.row('user', [{ type: 'tool_result', tool_use_id: id, content: output, is_error }]);
   }
 
   send(event: string, name: string, fields: object = {}) {
@@ -43,10 +72,12 @@ export class Session {
   }
 
   prompt(prompt = 'do the task', fields: object = {}) {
+    this.row('user', prompt, { promptSource: 'typed' });
     return this.send('prompt', 'user-prompt-submit', { prompt, ...fields });
   }
 
   stop(message = 'All done.', fields: object = {}) {
+    this.row('assistant', [{ type: 'text', text: message }]);
     return this.send('stop', 'stop', { last_assistant_message: message, ...fields });
   }
 

@@ -20,10 +20,12 @@ const HANDLERS: Record<HookEvent, () => Promise<Handler>> = {
   stop: async () => (await import('./stop.js')).onStop,
 };
 
-/** Under `donewhen run`, which does the sending back itself, only the early warnings are left to the hooks. */
+/** Under `donewhen run`, which does the sending back itself, the hooks only warn early and say where the transcript is. */
 function underRun(call: HookCall, sessionId: string): HookCall | undefined {
-  const isEarlyWarning = call.event.endsWith('-tool') && call.input.tool?.kind !== 'finish';
-  return isEarlyWarning ? { ...call, input: { ...call.input, sessionId } } : undefined;
+  const input = { ...call.input, sessionId };
+  if (call.event === 'stop' && input.transcript && !input.automatic)
+    return { ...call, event: 'response', input: { ...input, finalMessage: undefined } };
+  return call.event.endsWith('-tool') && input.tool?.kind !== 'finish' ? { ...call, input } : undefined;
 }
 
 /** An edit by absolute path may land in another worktree of the clone. */

@@ -1,4 +1,4 @@
-import type { StopRequest } from '../../gate/stop/handle.js';
+import type { StopRequest } from '../../gate/stop/state.js';
 import type { Harness, HookEvent } from '../../harnesses/harness.js';
 
 export interface HookCall extends StopRequest {

@@ -1,3 +1,4 @@
+import { filesWithStopHook, settingsText } from '../../gate/session/hook-presence.js';
 import { readSession, writeSession } from '../../gate/session/record.js';
 import { readWatch } from '../../gate/session/watch.js';
 import { type Answer, SIGNATURE } from '../../harnesses/harness.js';
@@ -5,7 +6,6 @@ import type { Repository } from '../../repo/repository.js';
 import { Store } from '../../state/store.js';
 import { pathFrom } from '../../system/paths.js';
 import { type HookCall, identityOf } from './call.js';
-import { filesWithStopHook, settingsText } from './hook-presence.js';
 
 const SWITCH_OFF = /"disableAllHooks"\s*:\s*true|"DONEWHEN_\w+"\s*:/;
 

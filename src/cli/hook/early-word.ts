@@ -1,59 +1,55 @@
 // What an agent is told before it stops: the contract, a refused edit, a weakened test.
 
-import { approvedIds } from '../../gate/approvals.js';
-import { loadKeptContracts } from '../../gate/contract-cache.js';
-import type { LoadedContracts } from '../../gate/contracts.js';
 import { evaluate } from '../../gate/evaluate.js';
 import { readPin } from '../../gate/pin.js';
 import { blockingFindings } from '../../gate/report.js';
 import { readSession, type Session } from '../../gate/session/record.js';
-import { contractStamp, readWatch, writeWatch } from '../../gate/session/watch.js';
+import { readWatch, type Watch, writeWatch } from '../../gate/session/watch.js';
+import { renewWatch, watchContracts } from '../../gate/session/watch-contracts.js';
+import { missingSources } from '../../gate/sources/missing.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import { observeWorktree } from '../../gate/worktree-base.js';
 import type { Answer, Harness } from '../../harnesses/harness.js';
-import type { Change } from '../../repo/change.js';
-import { openChange } from '../../repo/diff.js';
 import type { Git } from '../../repo/git.js';
 import type { Repository } from '../../repo/repository.js';
+import { sourceLines } from '../../report/contract-text.js';
 import { briefText, denialText, warningText } from '../../report/to-agent.js';
+import { sourceQuestion } from '../../report/to-person.js';
 import { pathMatcher } from '../../system/globs.js';
 import { type HookCall, identityOf } from './call.js';
-import { filesWithStopHook } from './hook-presence.js';
-
-/** Reads the contracts in force, and leaves the tool hooks what they need to do without. */
-async function watchContracts(
-  git: Git,
-  session: Session,
-  harness: Harness,
-): Promise<LoadedContracts & { change: Change }> {
-  const { root } = git.repository;
-  const stamp = contractStamp(root, git.store);
-  const { base, snapshot } = observeWorktree(git, { session });
-  const change = openChange(git, base.tree, snapshot.tree);
-  const contracts = await loadKeptContracts(git.store, {
-    root,
-    change,
-    pin: readPin(git.store),
-    forgiving: true,
-    approved: approvedIds(git),
-  });
-  const { frozen, forbidden } = contracts.policy.changes;
-  const patterns = [...frozen, ...forbidden].flat().filter((pattern) => !pattern.startsWith('!'));
-  const earlier = readWatch(git.store, session.id) ?? { hookFiles: filesWithStopHook(root, harness), warned: [] };
-  writeWatch(git.store, session.id, { ...earlier, stamp, patterns });
-  return { ...contracts, change };
-}
 
 export async function briefAgent(git: Git, session: Session, harness: Harness): Promise<Answer> {
-  const { current, paths } = await watchContracts(git, session, harness);
-  return paths.length > 0 ? { toAgent: briefText(current, harness.sandboxed) } : {};
+  const { current, policy, paths, watch } = await watchContracts(git, session);
+  if (paths.length === 0) return {};
+  const missing = { paths: missingSources(git.repository.root, policy.sources), awaited: watch.awaited ?? [] };
+  return {
+    toAgent: briefText({ ...current, sources: policy.sources }, harness.sandboxed, missing),
+    toPerson: missing.awaited.length > 0 ? `donewhen: ${sourceQuestion(missing.awaited)}` : undefined,
+  };
+}
+
+/** At a later prompt the agent hears of the sources again only if they have changed, or one is still awaited. */
+export async function remindOfSources(git: Git, session: Session, harness: Harness): Promise<Answer> {
+  const earlier = readWatch(git.store, session.id);
+  const watch = await renewWatch(git, session);
+  const sourcesOf = (each?: Watch): string =>
+    JSON.stringify(sourceLines(each?.policy?.sources, Number.POSITIVE_INFINITY));
+  const news = watch && (watch.awaited?.length || sourcesOf(watch) !== sourcesOf(earlier));
+  return news ? { toAgent: (await briefAgent(git, session, harness)).toAgent } : {};
+}
+
+export function freshWatch(repository: Repository, call: HookCall): Promise<Watch | undefined> {
+  return withWorkspace(repository, (git) => {
+    const session = readSession(git.store, identityOf(call).id);
+    return session && renewWatch(git, session);
+  });
 }
 
 export function denyLimitedEdit(repository: Repository, call: HookCall, paths: string[]): Promise<Answer> {
   return withWorkspace(repository, async (git) => {
     const session = readSession(git.store, identityOf(call).id);
     if (!session) return {};
-    const { policy, change } = await watchContracts(git, session, call.harness);
+    const { policy, change } = await watchContracts(git, session);
     const covered = (path: string, limits: string[][], rule: string): boolean =>
       (policy.guards[rule] ?? 'block') === 'block' && limits.some((patterns) => pathMatcher(patterns)(path));
     // A file that differs already has to stay editable, or the agent could not put it back.

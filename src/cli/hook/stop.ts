@@ -1,6 +1,8 @@
 import { CLOCK_SLACK_MS, lastActiveAt } from '../../gate/session/activity.js';
 import { readSession, type Session, writeSession } from '../../gate/session/record.js';
-import { handleStop, type StopOutcome } from '../../gate/stop/handle.js';
+import type { StopOutcome } from '../../gate/stop/conclude.js';
+import type { StopDecision } from '../../gate/stop/decision.js';
+import { handleStop } from '../../gate/stop/handle.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import type { Answer } from '../../harnesses/harness.js';
 import type { Git } from '../../repo/git.js';
@@ -36,25 +38,23 @@ async function outcomeOf(git: Git, call: HookCall): Promise<StopOutcome | undefi
 
 /** Keeps bad news for the next prompt, in a client that shows none at a stop. */
 function keepUnheard(git: Git, call: HookCall, outcome: StopOutcome): void {
-  const session =
-    outcome.fresh && outcome.report?.verdict === 'NOT_DONE' ? readSession(git.store, identityOf(call).id) : undefined;
-  if (session?.idleAt)
-    writeSession(git.store, {
-      ...session,
-      alert: receiptOf({ ...outcome, decision: { action: 'allow', why: 'recalled' } }),
-    });
+  const { fresh, report, decision, trespassed } = outcome;
+  const isBad = (fresh && report?.verdict === 'NOT_DONE') || trespassed.length > 0;
+  const session = isBad ? readSession(git.store, identityOf(call).id) : undefined;
+  // The client ignores a send-back that it was not going to obey.
+  const heard: StopDecision = decision.action === 'allow' ? decision : { action: 'allow', why: 'recalled' };
+  if (session?.idleAt) writeSession(git.store, { ...session, alert: receiptOf({ ...outcome, decision: heard }) });
 }
 
 function answerStop(repository: Repository, call: HookCall): Promise<Answer> {
   return withWorkspace(repository, async (git) => {
     const outcome = await outcomeOf(git, call);
     if (!outcome) return {};
-    const { decision, report } = outcome;
     const toPerson = joined(outcome.alert, receiptOf(outcome));
     if (call.harness.hidesReceipts) keepUnheard(git, call, outcome);
-    if (decision.action === 'allow' || !report) return { toPerson };
+    if (outcome.decision.action === 'allow') return { toPerson };
     const { sendBackText } = await import('../../report/to-agent.js');
-    return { refuse: true, toAgent: sendBackText(report, decision.why, outcome.theirPaths), toPerson };
+    return { refuse: true, toAgent: sendBackText(outcome), toPerson };
   });
 }
 

@@ -1,8 +1,9 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { logActivity } from '../../gate/session/activity.js';
 import { hasContract } from '../../gate/session/gated-repository.js';
 import { readSession } from '../../gate/session/record.js';
-import { contractStamp, readWatch } from '../../gate/session/watch.js';
+import { currentWatch } from '../../gate/session/watch.js';
 import { type Answer, SIGNATURE } from '../../harnesses/harness.js';
 import type { Repository } from '../../repo/repository.js';
 import { Store } from '../../state/store.js';
@@ -20,9 +21,30 @@ async function mayBeLimited(
   sessionId: string,
   paths: string[],
 ): Promise<boolean> {
-  const watch = readWatch(store, sessionId);
-  if (watch?.stamp !== contractStamp(repository.root, store)) return true;
+  const watch = currentWatch(repository.root, store, sessionId);
+  if (!watch) return true;
   return watch.patterns.length > 0 && paths.some((await import('../../system/globs.js')).pathMatcher(watch.patterns));
+}
+
+/** All that could name a file that the call reads. */
+function namesIn({ input: { tool, folders } }: HookCall, root: string): string {
+  const folder = folders[0] ?? '.';
+  if (tool?.kind === 'shell') return `${pathFrom(root, resolve(folder, tool.folder ?? '.'))} ${tool.command}`;
+  const paths = tool?.kind === 'read' ? tool.paths.map((path) => resolve(folder, path)) : [];
+  return paths
+    .flatMap((path) => [path, existsSync(path) ? realpathSync.native(path) : path])
+    .map((path) => pathFrom(root, path))
+    .join(' ');
+}
+
+async function answerRead(repository: Repository, store: Store, call: HookCall): Promise<Answer> {
+  const watch =
+    currentWatch(repository.root, store, identityOf(call).id) ??
+    (await (await import('./early-word.js')).freshWatch(repository, call));
+  if (!watch?.unreadable?.hints.length) return {};
+  const names = namesIn(call, repository.root).toLowerCase();
+  const suspect = watch.unreadable.hints.some((hint) => names.includes(hint));
+  return suspect ? (await import('./read.js')).onRead(repository, call, watch) : {};
 }
 
 /** Runs at every writing tool call, so git and the contract are loaded only when there may be something to say. */
@@ -38,6 +60,7 @@ export async function onTool(repository: Repository, call: HookCall): Promise<An
   const session = readSession(store, id);
   // A subagent in a worktree of its own never stops there; its work is judged when it is merged.
   if (!tool || (!session && (automatic || !before || !hasContract(repository)))) return {};
+  if (session && tool.kind === 'read') return answerRead(repository, store, call);
   // Some turns begin with no prompt event, as those of Codex's /goal do.
   if (before && (!session || session.idleAt !== undefined))
     await (await import('./turn.js')).onPrompt(repository, call);
@@ -47,12 +70,14 @@ export async function onTool(repository: Repository, call: HookCall): Promise<An
       ? tool.paths.map((path) => pathFrom(repository.root, resolve(folders[0] ?? '.', path)))
       : undefined;
   const answer = await answerTool(repository, store, call, paths ?? []);
-  if (!answer.refuse) logActivity(store, id, { at: Date.now(), ended: !before, paths });
+  if (!answer.refuse && tool.kind !== 'read') logActivity(store, id, { at: Date.now(), ended: !before, paths });
   return answer;
 }
 
 async function answerTool(repository: Repository, store: Store, call: HookCall, paths: string[]): Promise<Answer> {
   const { tool } = call.input;
+  const read = tool?.kind === 'edit' ? {} : await answerRead(repository, store, call);
+  if (read.toAgent) return read;
   if (call.event === 'post-tool') {
     const tests = paths.filter((path) => LOOKS_LIKE_TEST.test(path));
     return tests.length > 0 ? (await import('./early-word.js')).warnOfWeakening(repository, call, tests) : {};

@@ -1,10 +1,13 @@
 import { recordApprovals } from '../../gate/approvals.js';
 import { findingsApprovedBy, mayHoldApproval } from '../../gate/session/chat-approval.js';
 import { hasContract } from '../../gate/session/gated-repository.js';
+import { keptText } from '../../gate/session/kept-text.js';
 import { lastReport, readSession, recordOf, type Session, writeSession } from '../../gate/session/record.js';
+import { writeResponse } from '../../gate/session/response.js';
 import { beginSession } from '../../gate/session/start.js';
 import { beginTurn, endSession } from '../../gate/session/turn.js';
-import { recordResponse } from '../../gate/stop/state.js';
+import { currentWatch, readWatch } from '../../gate/session/watch.js';
+import { exitLineOf } from '../../gate/stop/exit-line.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import { type Answer, SIGNATURE } from '../../harnesses/harness.js';
 import type { Git } from '../../repo/git.js';
@@ -51,8 +54,14 @@ function approveFromChat(git: Git, session: Session, prompt: string): Answer | u
   };
 }
 
+async function sourcesMayDiffer({ repository: { root }, store }: Git, { id }: Session): Promise<boolean> {
+  const sources = currentWatch(root, store, id)?.policy?.sources;
+  if (sources?.onMissing !== 'stop_and_ask') return !sources;
+  return (await import('../../gate/sources/missing.js')).missingSources(root, sources).length > 0;
+}
+
 export function onPrompt(repository: Repository, call: HookCall): Promise<Answer> {
-  return withWorkspace(repository, (git) => {
+  return withWorkspace(repository, async (git) => {
     const opened = openSession(git, call);
     if (!opened) return {};
     const { session, isNew } = opened;
@@ -67,14 +76,21 @@ export function onPrompt(repository: Repository, call: HookCall): Promise<Answer
     const approval = byPerson && approveFromChat(git, session, prompt);
     if (approval) return approval;
     if (unheard) return { toAgent: `${SIGNATURE} The person has not seen this, so pass it on first. ${unheard}` };
-    return isNew ? brief(git, current, call) : {};
+    if (isNew) return brief(git, current, call);
+    return byPerson && (await sourcesMayDiffer(git, current))
+      ? (await import('./early-word.js')).remindOfSources(git, current, call.harness)
+      : {};
   });
 }
 
 export function onResponse(repository: Repository, call: HookCall): Promise<Answer> {
   return withWorkspace(repository, async (git) => {
     const { id } = identityOf(call);
-    if (git.store.has(recordOf('sessions', id))) recordResponse(git, id, (await call.input.finalMessage?.(0)) ?? '');
+    if (!git.store.has(recordOf('sessions', id))) return {};
+    const text = (await call.input.finalMessage?.(0, true)) ?? '';
+    const message = keptText(text, 'reply', readWatch(git.store, id));
+    const { transcript } = call.input;
+    writeResponse(git.store, id, { exitLine: exitLineOf(text), message, transcript });
     return {};
   });
 }

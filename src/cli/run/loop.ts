@@ -1,7 +1,10 @@
 import { readSession, type Session, writeSession } from '../../gate/session/record.js';
+import { readResponse } from '../../gate/session/response.js';
 import { beginSession } from '../../gate/session/start.js';
 import { beginTurn } from '../../gate/session/turn.js';
-import { handleStop, type StopOutcome } from '../../gate/stop/handle.js';
+import { renewWatch } from '../../gate/session/watch-contracts.js';
+import type { StopOutcome } from '../../gate/stop/conclude.js';
+import { handleStop } from '../../gate/stop/handle.js';
 import type { Driver } from '../../harnesses/headless.js';
 import { RUN_VARIABLE } from '../../harnesses/index.js';
 import type { Git } from '../../repo/git.js';
@@ -59,21 +62,30 @@ function failureOf(end: ProcessEnd): string | undefined {
 export async function driveAgent(git: Git, run: Run): Promise<StopOutcome | undefined> {
   const { id, driver, prompt } = run;
   // A run always ends in a verdict, even if the agent changes nothing.
-  const first: Session = { ...beginTurn(git, beginSession(git, { id, harness: 'run' }), true), stale: true };
+  const begun = beginTurn(git, beginSession(git, { id, harness: 'run' }), true);
+  const first: Session = { ...begun, stale: true };
   writeSession(git.store, first);
+  const stop = (message: string, budget: number | undefined): Promise<StopOutcome | undefined> =>
+    handleStop(git, readSession(git.store, id) ?? first, {
+      input: { folders: [], finalMessage: () => message, transcript: readResponse(git.store, id)?.transcript },
+      via: 'run',
+      calledAt: Date.now(),
+      deadline: Date.now() + CHECKS_DEADLINE_MS,
+      budget,
+    });
+  // There is nobody to ask, so a task that has to ask does not begin.
+  if ((await renewWatch(git, first))?.awaited?.length) {
+    const outcome = await stop('', 0);
+    if (outcome) say(receiptOf(outcome) ?? '');
+    return outcome;
+  }
   for (let command = driver.start(prompt); ; ) {
     const { end, message } = await runAgent(command, run);
     if (run.interrupt.aborted) return undefined;
     const failure = failureOf(end);
     if (failure) say(`donewhen: ${failure}.`);
 
-    const outcome = await handleStop(git, readSession(git.store, id) ?? first, {
-      input: { folders: [], finalMessage: () => message },
-      via: 'run',
-      calledAt: Date.now(),
-      deadline: Date.now() + CHECKS_DEADLINE_MS,
-      budget: failure ? 0 : run.rounds && run.rounds - 1,
-    });
+    const outcome = await stop(message, failure ? 0 : run.rounds && run.rounds - 1);
     if (!outcome?.report || run.interrupt.aborted) return undefined;
     const { decision, report } = outcome;
     // Checks that passed before the agent began say nothing about an agent that never got to work.
@@ -81,6 +93,6 @@ export async function driveAgent(git: Git, run: Run): Promise<StopOutcome | unde
       throw new DonewhenError(`${failure} before it changed anything.`);
     say(receiptOf(outcome) ?? '');
     if (decision.action === 'allow') return outcome;
-    command = driver.resume(sendBackText(report, decision.why), prompt);
+    command = driver.resume(sendBackText(outcome), prompt);
   }
 }

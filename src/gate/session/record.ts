@@ -16,6 +16,10 @@ export interface Request {
   released: boolean;
   /** Its latest final message, for a client that repeats it at the start of the next. */
   said?: string;
+  /** The claims that it was sent back for alone. */
+  challenged?: string[];
+  /** Those that any send-back named since the tree was last evaluated. */
+  objected?: string[];
 }
 
 /** One conversation with an agent, in one worktree. */
@@ -46,7 +50,7 @@ export interface Session {
   alert?: string;
   request: Request;
   /** The latest evaluation, in brief. The whole report is a record of its own, since most stops do not need it. */
-  last?: { verdict: Report['verdict']; task?: string; blocking: string[]; maxSendBacks: number };
+  last?: { verdict: Report['verdict']; task?: string; blocking: string[]; awaited?: string[]; maxSendBacks: number };
   /** `last` is out of date, although the tree is not. */
   stale?: boolean;
   /** The client has closed. */
@@ -55,6 +59,10 @@ export interface Session {
   succeeded?: boolean;
   /** The findings for review that the person has been shown. */
   shown: string[];
+  /** Keys of what else is said only once: old failures, forbidden reads, claims without evidence. */
+  told?: string[];
+  /** How many bytes of the transcript have been looked through for forbidden reads. */
+  scanned?: number;
 }
 
 export const freshRequest = (): Request => ({
@@ -65,7 +73,7 @@ export const freshRequest = (): Request => ({
   released: false,
 });
 
-const PARTS = ['sessions', 'reports', 'passes', 'responses', 'watch'] as const;
+const PARTS = ['sessions', 'reports', 'passes', 'responses', 'watch', 'trails'] as const;
 type Part = (typeof PARTS)[number];
 export const recordOf = (part: Part, id: string): string => `${part}/${fileNameFor(id)}`;
 

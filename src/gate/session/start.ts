@@ -64,6 +64,7 @@ function succeed(git: Git, identity: Identity, predecessor: Session, snapshot: S
     succeeded: undefined,
     ended: undefined,
     answered: undefined,
+    scanned: undefined,
     stale: predecessor.stale || (predecessor.last !== undefined && !report),
     reason: 'start of an earlier session that left work open',
     request: freshRequest(),

@@ -42,7 +42,10 @@ function standingIn(git: Git, { after, findings }: Unsettled, tree: string): Uns
 /** Notes an evaluation's findings, and forgets those that stood when the agent took over and that it has undone or raised again. */
 export function noteUnsettled(git: Git, session: Session, { branch }: Snapshot, report: Report, before: string): void {
   const earlier = readUnsettled(git.store);
-  const findings = blockingFindings(report).map(({ id, path }) => ({ id, path }));
+  // What was read, or is missing, is no edit.
+  const findings = blockingFindings(report).flatMap(({ id, rule, path }) =>
+    rule.startsWith('source-') ? [] : { id, path },
+  );
   if (earlier.length + findings.length === 0) return;
   const kept = earlier.flatMap((entry) => {
     const stood =

@@ -1,18 +1,24 @@
 import { DEFAULT_SEND_BACKS } from '../../contract/merge.js';
+import type { Finding } from '../../guards/rule.js';
+import type { Change } from '../../repo/change.js';
 import type { Git } from '../../repo/git.js';
-import type { Snapshot } from '../../repo/snapshot.js';
 import { withLock } from '../../state/lock.js';
 import { formatDuration } from '../../system/duration.js';
 import { interruptible } from '../../system/interrupt.js';
+import type { LoadedContracts } from '../contracts.js';
 import { evaluate } from '../evaluate.js';
 import { writePin } from '../pin.js';
 import { blockingFindings, type Report } from '../report.js';
 import { sessionBase } from '../session/base.js';
-import { recordOf, type Session } from '../session/record.js';
+import { recordOf } from '../session/record.js';
 import { noteUnsettled } from '../session/unsettled.js';
+import { contractStamp, type Watch } from '../session/watch.js';
+import { keepWatch } from '../session/watch-contracts.js';
+import { awaitsPerson } from '../sources/awaited.js';
+import { missingSourceFindings, readingFindings } from '../sources/findings.js';
 import { planStop } from './decision.js';
 import { blameOwnBreakage } from './own-breakage.js';
-import type { StopState } from './state.js';
+import type { StopRequest, StopState } from './state.js';
 
 /** A client that reaches its own time-out lets the agent stop and says nothing, so ours comes first. */
 export function withStopLock<T>(
@@ -31,10 +37,22 @@ export function withStopLock<T>(
 export async function evaluateStop(
   git: Git,
   { session, snapshot, pin, facts }: StopState,
+  { input, deadline }: StopRequest,
   signal: AbortSignal,
-): Promise<{ report: Report; snapshot: Snapshot; session: Session }> {
+): Promise<Pick<StopState, 'session' | 'snapshot' | 'watch' | 'facts'> & { report: Report }> {
+  const { root } = git.repository;
   const { base, turnStart } = sessionBase(git, session);
   const guardsOnly = planStop(facts) === 'guards';
+  const stamp = contractStamp(root, git.store);
+  let watch: Watch | undefined;
+  const observed = async (contracts: LoadedContracts, change: Change): Promise<Finding[]> => {
+    watch = keepWatch(git, session, contracts, change, stamp);
+    const { policy } = contracts;
+    if (policy.sources.authoritative.length + policy.sources.forbidden.length === 0) return [];
+    const { followTranscript, readingOf } = await import('../session/trail.js');
+    const reading = readingOf(root, followTranscript(git, session.id, input, policy), watch.trespassed);
+    return [...missingSourceFindings(root, policy, change), ...readingFindings(root, policy, change, reading)];
+  };
   const evaluated = await evaluate(git, {
     base,
     snapshot,
@@ -42,6 +60,8 @@ export async function evaluateStop(
     contracts: { pin, forgiving: true },
     checks: guardsOnly ? [] : 'all',
     passes: { record: recordOf('passes', session.id), reuse: true },
+    observed,
+    deadline,
     signal,
   });
   const report = blameOwnBreakage(git, evaluated.report);
@@ -51,10 +71,17 @@ export async function evaluateStop(
   const last = {
     verdict: report.verdict,
     task: pin?.path,
-    blocking: blockingFindings(report).map(({ id }) => id),
+    blocking: blockingFindings(report).flatMap((finding) => (awaitsPerson(finding) ? [] : finding.id)),
+    awaited: watch?.awaited,
     maxSendBacks: evaluated.policy.hook.maxSendBacks ?? DEFAULT_SEND_BACKS,
   };
   // A run that was cut off by a signal, not by the deadline, has settled nothing.
   const stale = signal.aborted && typeof signal.reason !== 'string';
-  return { report, snapshot: evaluated.snapshot, session: { ...session, last, settled: report.snapshot, stale } };
+  return {
+    report,
+    snapshot: evaluated.snapshot,
+    session: { ...session, last, settled: report.snapshot, stale },
+    watch,
+    facts: { ...facts, sourceAwaited: Boolean(watch?.awaited?.length) },
+  };
 }

@@ -5,8 +5,22 @@ import { approvedIds } from '../approvals.js';
 import { type Pin, readPin } from '../pin.js';
 import { type Company, companyOf } from '../session/attribution.js';
 import { absorbCommits, absorbEdits } from '../session/handover.js';
-import { recordOf, type Session } from '../session/record.js';
-import { exitLineOf, planStop, type StopFacts } from './decision.js';
+import type { Session } from '../session/record.js';
+import { readResponse } from '../session/response.js';
+import { currentWatch, type Watch } from '../session/watch.js';
+import { planStop, type StopFacts } from './decision.js';
+import { exitLineOf } from './exit-line.js';
+
+export interface StopRequest {
+  input: HookInput;
+  /** The client whose hook entry was called, which may not be the caller. */
+  via: string;
+  /** Times from Date.now(). */
+  calledAt: number;
+  deadline: number;
+  /** In place of the contract's. */
+  budget?: number;
+}
 
 /** All that is known at a stop before anything has run. */
 export interface StopState {
@@ -16,24 +30,36 @@ export interface StopState {
   company?: Company;
   /** Work that the agent is waiting for still runs. */
   waiting: boolean;
+  watch?: Watch;
   message?: string;
+  /** With the earlier messages that a client puts before it. */
+  wholeMessage?: string;
   facts: StopFacts;
 }
 
-/** For a client that reports the final message in an event of its own. */
-export function recordResponse(git: Git, sessionId: string, message: string): void {
-  git.store.write(recordOf('responses', sessionId), { at: Date.now(), exitLine: exitLineOf(message) });
+async function finalMessage(
+  git: Git,
+  { id, updatedAt }: Session,
+  input: HookInput,
+  patient: boolean,
+): Promise<string | undefined> {
+  if (input.finalMessage) return input.finalMessage(updatedAt, patient);
+  const response = readResponse(git.store, id);
+  if (!response || response.at < updatedAt) return undefined;
+  const { message = '', exitLine = '' } = response;
+  return exitLineOf(message) || !exitLine ? message : `${message}\n${exitLine}`;
 }
 
-async function finalMessage(git: Git, { id, updatedAt }: Session, input: HookInput): Promise<string | undefined> {
-  if (input.finalMessage) return input.finalMessage(updatedAt);
-  const response = git.store.readCache<{ at: number; exitLine?: string }>(recordOf('responses', id));
-  return response && response.at >= updatedAt ? response.exitLine : undefined;
-}
-
-function isOutdated(git: Git, { stale, last }: Session): boolean {
+function isOutdated(git: Git, { stale, last }: Session, awaited: string[] = []): boolean {
   const approved = last?.blocking.length ? approvedIds(git) : undefined;
-  return Boolean(stale || last?.blocking.some((id) => approved?.has(id)));
+  return Boolean(stale || last?.blocking.some((id) => approved?.has(id)) || `${last?.awaited ?? ''}` !== `${awaited}`);
+}
+
+/** A source that was missing may have come since, and nothing but a look can tell. */
+async function watchOf(git: Git, session: Session): Promise<Watch | undefined> {
+  const watch = currentWatch(git.repository.root, git.store, session.id);
+  if (watch && !watch.awaited?.length) return watch;
+  return (await import('../session/watch-contracts.js')).renewWatch(git, session);
 }
 
 export async function observeStop(git: Git, stored: Session, input: HookInput): Promise<StopState> {
@@ -42,19 +68,28 @@ export async function observeStop(git: Git, stored: Session, input: HookInput): 
   const company = snapshot.tree === pulled.settled ? undefined : companyOf(git, pulled, snapshot.tree);
   const session = company ? absorbEdits(git, pulled, company.ownTree, snapshot) : pulled;
   const pin = readPin(git.store);
+  const watch = await watchOf(git, session);
   const waiting = (input.background ?? []).some(({ id, shell }) => !shell || !session.servers.includes(id));
   const facts: StopFacts = {
     pausing: waiting || Boolean(input.aborted),
-    changed: snapshot.tree !== session.settled || isOutdated(git, session),
+    changed: snapshot.tree !== session.settled || isOutdated(git, session, watch?.awaited),
     task: !pin ? 'none' : pin.evaluated ? 'evaluated' : 'unevaluated',
+    sourceAwaited: Boolean(watch?.awaited?.length),
+    resumed: input.resumed,
     request: session.request,
   };
-  const state = { session, snapshot, pin, company, waiting, facts };
+  const state = { session, snapshot, pin, watch, company, waiting, facts };
+  if (facts.pausing) return state;
   const { sendBacks, released, said } = session.request;
-  if (planStop(facts) === 'nothing' && (sendBacks === 0 || released)) return state;
-  if (facts.pausing || input.planning?.()) return { ...state, facts: { ...facts, pausing: true } };
+  const isOpen = planStop(facts) !== 'nothing' || (sendBacks > 0 && !released);
+  // Where only the words are at stake, a transcript is not waited for unless they could send the agent back.
+  const policy = watch?.policy;
+  const patient =
+    isOpen || sendBacks > 0 || policy?.turn.mode === 'controlled' || Boolean(policy?.refusedClaims.length);
+  if (input.planning?.(patient)) return { ...state, facts: { ...facts, pausing: isOpen } };
 
-  const message = await finalMessage(git, session, input);
-  const latest = input.cumulative && said && message?.startsWith(`${said}\n`) ? message.slice(said.length) : message;
-  return { ...state, message, facts: { ...facts, exitLine: latest ? exitLineOf(latest) : undefined } };
+  const wholeMessage = await finalMessage(git, session, input, patient);
+  const repeats = input.cumulative && said && wholeMessage?.startsWith(`${said}\n`);
+  const message = repeats ? wholeMessage?.slice(said.length + 1) : wholeMessage;
+  return { ...state, message, wholeMessage, facts: { ...facts, exitLine: message ? exitLineOf(message) : undefined } };
 }
