@@ -3,6 +3,7 @@ import type { FileLookup } from '../repo/file-lookup.js';
 import type { StreamName } from '../system/process.js';
 import type { Redact } from '../system/redact.js';
 import type { CheckResult } from './result.js';
+import type { Roll, Selection } from './roll/model.js';
 
 export type Progress = { type: 'started'; id: string } | { type: 'finished'; result: CheckResult };
 
@@ -34,6 +35,10 @@ export interface CheckContext {
   saveLog(id: string, text: string): string | undefined;
   /** Without it, no evidence is gathered. */
   onEvidence?(id: string, evidence: Evidence): void;
+  /** Called once a run, if there is any telling which tests it ran. */
+  onRoll?(id: string, roll: Roll): void;
+  /** Narrows a command to some of its tests, where the runner allows. Only its exit code is then judged. */
+  selection?: Selection;
   onProgress?(event: Progress): void;
   /** Gives a check a place of its own to run in. */
   isolate?(check: Check, run: (place: Place) => Promise<CheckResult>): Promise<CheckResult>;

@@ -4,6 +4,7 @@ import { describeOutput } from '../contract/describe.js';
 import type { CommandCheck, OutputExpectation } from '../contract/model.js';
 import type { Capture, Output } from './capture.js';
 import { failed, type Outcome, PASSED, unverified, worstOutcome } from './result.js';
+import type { Hearing } from './roll/listen.js';
 
 const REGEX_TIMEOUT_MS = 2000;
 const PASS_COUNT = /(?<![\d.])(\d{1,9}) (?:tests? )?pass(?:ed|ing)?\b|^(?:#|ℹ) pass +(\d+)|\bPassed: +(\d+)/gm;
@@ -75,14 +76,26 @@ function judgeOutput(expectation: OutputExpectation, held: boolean | undefined, 
   return unverified('unreadable-output', `too much ${check.literal ? 'output' : 'work'} to tell whether ${wanted}`);
 }
 
-function judgeCount(expected: number, { stdout, stderr }: Output): Outcome {
+function printedCount({ stdout, stderr }: Output): number | undefined {
   const text = `${stdout.text}\n${stderr.text}`;
   const counts = [...text.matchAll(PASS_COUNT)].map((match) => Number(match[1] ?? match[2] ?? match[3]));
   // cargo gives a count for each binary. Other runners give the total last, after counts of files or suites.
-  const passed = /^test result: /m.test(text) ? counts.reduce((sum, count) => sum + count, 0) : counts.at(-1);
+  return /^test result: /m.test(text) ? counts.reduce((sum, count) => sum + count, 0) : counts.at(-1);
+}
+
+function judgeCount(expected: number, output: Output, hearing: Hearing | undefined): Outcome {
+  const passed = hearing?.roll?.counts.passed ?? printedCount(output);
   if (passed === undefined)
     return unverified('unreadable-output', `expected ${expected} passed, but the output gives no count`);
-  return passed === expected ? PASSED : failed('output', `expected ${expected} passed, but ${passed} did`);
+  // The number may have been copied from the runner's summary.
+  if (passed === expected || passed + (hearing?.padding ?? 0) === expected) return PASSED;
+  return failed('output', `expected ${expected} passed, but ${passed} did`);
+}
+
+function judgeAttendance({ roll, meantToTest }: Hearing): Outcome {
+  if (!roll || !meantToTest || roll.counts.passed + roll.counts.failed > 0) return PASSED;
+  const { skipped } = roll.counts;
+  return unverified('no-tests', skipped > 0 ? `no test ran: ${skipped} skipped` : 'no test ran');
 }
 
 /** The exit code is judged first, so the right output never excuses a failure. */
@@ -90,6 +103,7 @@ export function judgeCommand(
   code: number,
   output: Output,
   check: CommandCheck,
+  hearing?: Hearing,
 ): Outcome & { matched: Record<string, boolean | null> } {
   const { expect } = check;
   const exit = judgeExit(code, expect.exit, output, check.literal);
@@ -100,6 +114,7 @@ export function judgeCommand(
     if (matched[name] !== false) matched[name] = held ?? null;
     return judgeOutput(expectation, held, check);
   });
-  if (expect.passed) outcomes.push(judgeCount(expect.passed, output));
+  if (expect.passed) outcomes.push(judgeCount(expect.passed, output, hearing));
+  if (hearing && code === 0) outcomes.push(judgeAttendance(hearing));
   return { ...(exit.status === 'passed' ? worstOutcome(outcomes) : exit), matched };
 }

@@ -1,5 +1,6 @@
 import type { Check } from '../contract/model.js';
 import type { Details } from './details.js';
+import type { TestCounts } from './roll/model.js';
 
 export type Status = 'passed' | 'failed' | 'unverified';
 
@@ -26,6 +27,11 @@ export type Cause =
   | 'missing-variable'
   | 'setup-failed'
   | 'source-changed'
+  | 'no-tests'
+  | 'flaky'
+  | 'not-red'
+  | 'unproven'
+  | 'review'
   | 'interrupted'
   | 'not-run';
 
@@ -36,8 +42,24 @@ export interface Outcome {
   message?: string;
 }
 
-/** What running a check found out. Nothing in it is masked yet. */
-export interface Ran extends Outcome, Details {
+export interface FailedTest {
+  file?: string;
+  /** With the suites around it. */
+  name: string;
+  line?: number;
+}
+
+/** What is known of the tests that a command ran. */
+export interface Tally {
+  tests?: TestCounts & { runners: string[] };
+  /** The first twenty. */
+  failedTests?: FailedTest[];
+  /** It evidently runs tests, but gave nothing to count them by. */
+  uncounted?: true;
+}
+
+/** What running a check found out. Nothing in it but the tally is masked yet. */
+export interface Ran extends Outcome, Details, Tally {
   exitCode?: number;
   signal?: string;
   /** Lines that explain the outcome, besides those of the output. */

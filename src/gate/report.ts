@@ -91,6 +91,11 @@ const MENDABLE: Record<Cause, boolean> = {
   'missing-variable': false,
   'setup-failed': false,
   'source-changed': true,
+  'no-tests': true,
+  flaky: false,
+  'not-red': true,
+  unproven: false,
+  review: true,
   interrupted: false,
   'not-run': false,
 };

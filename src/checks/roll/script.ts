@@ -1,0 +1,82 @@
+// What a command says of itself, read before it runs. These are guesses: they never make a test count as run.
+import { readFileSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Command } from '../../contract/model.js';
+
+const LARGEST_SCRIPT = 256 * 1024;
+const MOST_SCRIPTS = 30;
+
+const PACKAGE_SCRIPT =
+  /\b(?:(?:npm|pnpm|yarn|bun)(?: +-[\w=-]+)*(?: +run(?:-script)?)?(?: +-[\w=-]+)*|node --run) +([\w:.-]+)/g;
+const SHELL_SCRIPT = /(?<![^\s;&|(])(?:[\w./-]+\.(?:ba)?sh|\.{0,2}[\w.-]*\/[\w./-]*(?:test|check|ci)s?)(?![^\s;&|)])/g;
+
+const RUNS_TESTS =
+  /(?<![\w./-])(?:[\w./-]*\/)?(?:vitest|jest|mocha|ava|tap|tape|uvu|jasmine|karma|py\.?test|unittest|nose2|tox|nox|rspec|phpunit|pest|ctest|bats|prove|gotestsum|nextest|cypress run|(?:node|tsx) [^\n&|;]*--test|(?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|mvnw?|gradlew?|make|just|rake|rails|mix|swift|dart|flutter|sbt|bazel|zig|composer|playwright|turbo|nx|ng|manage\.py)(?: [^\n&|;]*)? test(?::[\w:-]+)?)(?![\w./-])/;
+
+const RUNS_NONE =
+  /(?<!\S)(?:--(?:version|help|co|collect-?only|collectTests|list(?:Tests|-tests)?|no-run|dry-run|fixtures|markers|setup-(?:only|plan)|cache-show|showConfig|changed|changedSince|only-?[cC]hanged|lastCommit|findRelatedTests|lf|last-failed|testmon|picked|(?:test-)?shard|benchmark-only)|-h|-V|-(?:test\.)?(?:list|bench|fuzz)|-run[= ]['"]?(?:\^?\$|\^\$?[xX]{3}|[xX]{3}|NONE|none)['"]?|-DskipTests|-Dmaven\.test\.skip|related|bench|list)(?![^\s=])/;
+
+/** Whether a command evidently runs tests. */
+export const runsTests = (script: string): boolean => RUNS_TESTS.test(script);
+
+/** Whether a runner called like this may rightly run nothing: it lists, builds or measures, or picks by change. */
+export const mayRunNone = (call: string): boolean => RUNS_NONE.test(call);
+
+/** Whether one runner's failure may keep another from starting. */
+export function isChained(script: string): boolean {
+  const runners = script.split(/&&|[;\n]/).filter((step) => runsTests(step) && !step.match(PACKAGE_SCRIPT));
+  return (
+    runners.length > 1 ||
+    /(?<!\S)(?:--workspaces|-ws|-r|--recursive|workspaces|turbo|nx|lerna|tox|nox)(?!\S)/.test(fansOut(script))
+  );
+}
+
+/** The steps in which `-r` and its like mean "in every package". */
+const fansOut = (script: string): string =>
+  script.match(/\b(?:npm|pnpm|yarn|turbo|nx|lerna|tox|nox)\b[^\n&|;]*/g)?.join('\n') ?? '';
+
+function textOf(file: string): string {
+  try {
+    const stats = statSync(file);
+    return stats.isFile() && stats.size <= LARGEST_SCRIPT ? readFileSync(file, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
+
+function packageScripts(folder: string): Record<string, unknown> {
+  try {
+    return JSON.parse(textOf(resolve(folder, 'package.json')).trim()).scripts ?? {};
+  } catch {
+    return {};
+  }
+}
+
+/** The recipes of the targets that `make` is called with, and a call of it for what they depend on. */
+function recipes(call: string, makefile: string): string[] {
+  const targets = call.split(/\s+/).slice(1);
+  return [...makefile.replaceAll('\r', '').matchAll(/^([\w. /-]+):(?!=)(.*)((?:\n\t.*)*)/gm)]
+    .filter(([, names = '']) => names.split(' ').some((name) => targets.includes(name)))
+    .flatMap(([, , needs = '', recipe = '']) => [
+      recipe.replaceAll(/\$[({](\w+)[)}]/g, (_, name: string) => name.toLowerCase()).replaceAll(/^\t[@-]*/gm, ''),
+      ...(needs.trim() ? [`make ${needs.trim()}`] : []),
+    ]);
+}
+
+function calledBy(text: string, folder: string): string[] {
+  const names = [...text.matchAll(PACKAGE_SCRIPT)].map(([, name]) => (name === 't' ? 'test' : name));
+  const scripts = names.length > 0 ? packageScripts(folder) : {};
+  return [
+    ...names.flatMap((name) => [`pre${name}`, `${name}`, `post${name}`]).map((name) => scripts[name]),
+    ...(text.match(SHELL_SCRIPT) ?? []).map((file) => textOf(resolve(folder, file)).replaceAll(/^\s*#.*/gm, '')),
+    ...(text.match(/\bmake [^\n&|;]+/g) ?? []).flatMap((call) => recipes(call, textOf(resolve(folder, 'Makefile')))),
+  ].filter((script) => typeof script === 'string');
+}
+
+/** The command, followed by the package scripts, shell scripts and make recipes that it calls. */
+export function scriptOf(command: Command, folder: string): string {
+  const texts = new Set([[command].flat().join(' ')]);
+  for (const text of texts)
+    if (texts.size < MOST_SCRIPTS) for (const called of calledBy(text, folder)) texts.add(called);
+  return [...texts].join('\n');
+}
