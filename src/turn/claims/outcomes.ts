@@ -1,9 +1,9 @@
 import { isAsserted } from './asserted.js';
 import type { KnownClaimKind } from './claim.js';
-
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'g');
+import { anyOf } from './patterns.js';
 
 const FIXED = anyOf(
+  'g',
   // Not the adjective ("a fixed width"), nor what a name or a promise does ("resolved against the root").
   /(?<!\b(?:a|an|the|with|of|to|at|uses?|using|position:?|as|being|gets?) |[/-] ?(?=fixed ?\/)|\w-)\bfixed\b(?![-/]| (?:width|height|size|length|number|position|point|rate|set|list|value|delay|interval|seed|cost|at|to)\b)/,
   /(?:^\W*|\b(?:i|we|i've|we've|have|has|and|successfully|also|now|all|both) )(?:resolved|solved|corrected|repaired)\b(?! (?:to|against|from|relative|at|path|value|url)\b)/,
@@ -16,6 +16,7 @@ const FIXED = anyOf(
 );
 
 const DEPLOYED = anyOf(
+  'g',
   /(?<!\b(?:a|the|your|our|last|currently|being|gets?|of|on) |-)\b(?:re)?deployed\b(?! (?:version|app|site|url|code|build|environment|instance|service))/,
   /\b(?:re)?deploy(?:ment)?(?: to \w+)?:? (?:is |was |has )?(?:now )?(?:succeeded|successful|complete[d]?|finished|done|live|went through)\b/,
   /\b(?:is|are|it's|now|went) (?:now )?live (?:at|on|in) (?!(?:url|code)?:?\s*localhost)|\b(?:site|app|release|version|change|changes|fix|it|code|v?\d[\d.]+)(?: is|'s| are) (?:now )?live\b/,
@@ -29,6 +30,7 @@ const UNTOUCHED =
   /(?:affected|impacted|touched|changed|broken?|breaks|depend(?:s|ed)?|uses?|used|references?|referenced|calls?|imports?|relies|needs? (?:to change|chang|updat))/
     .source;
 const NOTHING_ELSE = anyOf(
+  'g',
   new RegExp(`\\b(?:nothing else|no other ${REST})(?: \\w+){0,4}? ${UNTOUCHED}`),
   /\bno other (?:callers?|call sites?|usages?|references?|consumers?)\b/,
   new RegExp(
