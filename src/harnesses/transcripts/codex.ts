@@ -2,7 +2,7 @@ import type { Payload } from '../harness.js';
 import { objectAt, objectsAt, partsAt, textAt } from '../payload.js';
 import { numberAt, numberIn, type Recorder, type TranscriptFormat } from './recorder.js';
 import { parseRow } from './rows.js';
-import { commandLine } from './tools.js';
+import { commandLine, MAX_EDIT_TEXT } from './tools.js';
 
 const SCRIPTED_COMMAND = /\bexec_command\(\s*\{[^{}]{0,200}?\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*")/g;
 
@@ -46,8 +46,12 @@ function completed(item: Payload, record: Recorder): void {
     const paths = Array.isArray(item.changes)
       ? objectsAt(item, 'changes').map(({ path }) => String(path))
       : Object.keys(objectAt(item, 'changes'));
+    const text = textAt(objectAt(objectAt(item, 'changes'), paths[0] ?? ''), 'unified_diff', 'content')?.slice(
+      0,
+      MAX_EDIT_TEXT,
+    );
     if (item.status !== 'failed' && item.status !== 'declined')
-      record.emit({ kind: 'edit', paths, cwd: record.state.cwd });
+      record.emit({ kind: 'edit', paths, cwd: record.state.cwd, text });
   } else if (/^(collab|subagent)/.test(type)) record.emit({ kind: 'gap' });
   else if (type === 'mcptoolcall') {
     record.call('mcp', `mcp_${item.server}_${item.tool}`, {});

@@ -21,8 +21,9 @@ export type TurnEvent =
   | { kind: 'nudge' }
   | CommandEvent
   | { kind: 'read'; path: string; cwd?: string }
-  | { kind: 'search'; pattern: string; path?: string; cwd?: string }
-  | { kind: 'edit'; paths: string[]; cwd?: string }
+  | { kind: 'search'; pattern: string; path?: string; cwd?: string; output?: string }
+  /** `text` is the start of what went in and out. */
+  | { kind: 'edit'; paths: string[]; cwd?: string; text?: string }
   | { kind: 'message'; text: string; line?: number }
   /** Work went on that the transcript does not show: a subagent's, a foreign tool's, or that of a row past reading. */
   | { kind: 'gap' }

@@ -57,6 +57,7 @@ function markAt(file: number, offset: number): string {
 function masked(call: OpenCall, redact: Redact): OpenCall {
   const { event } = call;
   if (event?.kind === 'search') return { ...call, event: { ...event, pattern: clip(redact(event.pattern), 200) } };
+  if (event?.kind === 'edit') return { ...call, event: { ...event, text: event.text && redact(event.text) } };
   if (event?.kind !== 'command') return call;
   return { ...call, event: { ...event, command: clip(redact(event.command), MAX_KEPT_COMMAND) } };
 }

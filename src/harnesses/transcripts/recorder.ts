@@ -88,8 +88,10 @@ export class Recorder {
     if (!call) return;
     const { event, polls } = call;
     if (polls !== undefined) this.#polled(polls, result);
-    else if (event?.kind !== 'command') event && !result.refused && this.emit(event);
-    else if (result.task !== undefined) {
+    else if (event?.kind !== 'command') {
+      if (event && !result.refused)
+        this.emit(event.kind === 'search' ? { ...event, output: result.output?.slice(0, OUTPUT_HEAD) } : event);
+    } else if (result.task !== undefined) {
       this.#announce(call);
       this.open({ ...call, task: result.task });
     } else if (!result.refused || call.announced) {

@@ -4,6 +4,7 @@ import type { OpenCall, TurnEvent } from './events.js';
 
 type Use = Pick<OpenCall, 'event' | 'polls'>;
 
+export const MAX_EDIT_TEXT = 1000;
 const SHELL = /^(bash|shell|powershell|(run_)?shell_command|run_command|exec_command|run_terminal_(cmd|command))$/i;
 const READ = /^(read(_?file)?|view(_file)?|notebookread)$/i;
 const SEARCH = /^(grep(_search)?|rg|search_file_content|codebase_search|semanticsearch)$/i;
@@ -54,7 +55,9 @@ function eventOf(id: string, name: string, args: Payload, cwd: string | undefine
   if (FINISH.test(name)) return { kind: 'message', text: textAt(args, 'summary') ?? JSON.stringify(args) };
   if (UNSEEN.test(name)) return { kind: 'gap' };
   const call = toolCall(name, args);
-  return call?.kind === 'edit' ? { kind: 'edit', paths: call.paths, cwd } : undefined;
+  if (call?.kind !== 'edit') return undefined;
+  const text = textAt(args, 'old_string', 'old_str', 'oldString', 'TargetContent', 'content', 'file_text', 'input');
+  return { kind: 'edit', paths: call.paths, cwd, text: text?.slice(0, MAX_EDIT_TEXT) };
 }
 
 /** What a call amounts to. Undefined for a tool that bears on no claim. */

@@ -1,0 +1,59 @@
+import type { Redact } from '../../system/redact.js';
+import { clip } from '../../system/text.js';
+import type { Edit, Ledger, Run, Search } from './model.js';
+import { bearsOnChecks } from './paths.js';
+
+const MOST = { runs: 80, edits: 60, searches: 20, read: 500 };
+const MAX_PATH = 300;
+
+/** Masked before it is cut, so that the cut leaves no part of a secret. The margin keeps long text cheap. */
+export const kept = (text: string, length: number, redact: Redact): string =>
+  clip(redact(text.slice(0, length + 4000)), length);
+
+export function noteEdit(ledger: Ledger, edit: Omit<Edit, 'at'>): void {
+  const { edits } = ledger;
+  ledger.turn.edits += Number(!edit.doubtful || bearsOnChecks(edit.path));
+  if (!bearsOnChecks(edit.path) || edit.path.length > MAX_PATH) return;
+  const index = edits.findLastIndex(({ path, doubtful }) => path === edit.path && doubtful === edit.doubtful);
+  const [earlier] = index < 0 ? [] : edits.splice(index, 1);
+  const text = earlier?.text ? `${edit.text ?? ''} ${earlier.text}`.slice(0, 600) : edit.text;
+  if (edits.push({ at: ++ledger.clock, path: edit.path, doubtful: edit.doubtful, text }) > MOST.edits) edits.shift();
+}
+
+export function noteRead(ledger: Ledger, path: string | undefined): void {
+  if (!path || path.length > MAX_PATH || ledger.read.includes(path)) return;
+  if (ledger.read.push(path) <= MOST.read) return;
+  ledger.read.splice(0, MOST.read / 5);
+  ledger.partial = true;
+}
+
+export function noteSearch(ledger: Ledger, search: Omit<Search, 'at'>): void {
+  if (ledger.searches.push({ at: ++ledger.clock, ...search }) > MOST.searches) ledger.searches.shift();
+  for (const path of search.paths) noteRead(ledger, path);
+}
+
+export function noteGap(ledger: Ledger): void {
+  ledger.gapAt = ++ledger.clock;
+  ledger.partial = true;
+}
+
+function historyOf(ledger: Ledger, earlier: Run, run: Run): Run['before'] {
+  const edited = (ledger.edits.at(-1)?.at ?? 0) > earlier.at;
+  if (!edited || earlier.before === 'failed') return earlier.before;
+  if (earlier.result === 'failed') return 'failed';
+  return earlier.before === 'differed' || (run.digest && earlier.digest !== run.digest) ? 'differed' : 'same';
+}
+
+/** A run takes the place of the last one of the same command. When room runs out, checks are the last to go. */
+export function noteRun(ledger: Ledger, run: Run): void {
+  const { runs } = ledger;
+  const index = runs.findLastIndex(
+    ({ text, folder, stashed }) => text === run.text && folder === run.folder && stashed === run.stashed,
+  );
+  const [earlier] = index < 0 ? [] : runs.splice(index, 1);
+  if (earlier) run.before = historyOf(ledger, earlier, run);
+  if (runs.push(run) <= MOST.runs) return;
+  const idle = runs.findIndex(({ purposes }) => purposes.length === 0);
+  const [dropped] = runs.splice(idle >= 0 && idle < MOST.runs / 2 ? idle : 0, 1);
+  ledger.gapAt = Math.max(ledger.gapAt, dropped?.at ?? 0);
+}

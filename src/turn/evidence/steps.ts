@@ -1,0 +1,93 @@
+import { type Invocation, Machine } from '../../guards/toolchain/shell/machine.js';
+import { parseShell, type Shell } from '../../guards/toolchain/shell/syntax.js';
+import { type Aim, aimOf } from './purposes.js';
+
+/** One program of a command line. */
+export interface Step extends Aim, Pick<Invocation, 'folder' | 'writes'> {
+  /** As it was typed, with its launcher. */
+  text: string;
+  /** Whether the whole line fails when it does. */
+  enforced: boolean;
+  /** What the line echoes only if this step passes, and only if it fails. */
+  tells?: { passed: string[]; failed: string[] };
+}
+
+interface Walk {
+  invocations: Invocation[];
+  status: number;
+}
+
+const MAX_COMMAND_LENGTH = 20_000;
+const MAX_STEPS = 40;
+const MAX_REMEMBERED = 500;
+const PLAIN = /^(?!\w+=|cd |time )[\w @%+=:,./*-]+$/;
+/** Programs that show or pass on text, and so are never the check. */
+export const VIEWER =
+  /^(echo|printf|cat|head|tail|tee|less|more|nl|bat|ls|pwd|wc|sort|uniq|cut|tr|sleep|source|\.|:|date|clear|type|Get-Content)$/;
+
+export const echoed = (steps: readonly Pick<Step, 'words'>[]): string[] =>
+  steps
+    .filter(({ words }) => words[0] === 'echo' || words[0] === 'printf')
+    .flatMap(({ words }) =>
+      words
+        .slice(1)
+        .join(' ')
+        .replace(/^-[en]+ /, '')
+        .split(/\\n|\n/),
+    )
+    .map((line) => line.trim())
+    .filter(Boolean);
+
+/** Runs a script on paper, with every program passing but one. */
+function walk(script: Shell, failing?: string): Walk {
+  const invocations: Invocation[] = [];
+  const run = (invocation: Invocation): number => {
+    invocations.push(invocation);
+    return Number(failing !== undefined && invocation.words.join(' ') === failing);
+  };
+  const status = new Machine({ run, decide: (_, usual) => usual }, {}).runScript(script);
+  return { invocations, status };
+}
+
+function stepOf({ words, folder, writes }: Omit<Invocation, 'env'>): Step {
+  const aim: Aim = VIEWER.test(words[0] ?? '') ? { words, purposes: [] } : aimOf(words);
+  const { purposes, implies, part } = aim;
+  return { words: aim.words, purposes, implies, part, text: words.join(' '), folder, writes, enforced: true };
+}
+
+function scriptSteps(command: string): Step[] {
+  const nested = /^(?:\S*\/)?(?:ba|z)?sh -l?c (?:'([^']*)'|"([^"\\]*)")$/.exec(command);
+  // Errors that are thrown away hide no result, and would be taken for the output's redirection.
+  const script = parseShell((nested?.[1] ?? nested?.[2] ?? command).replaceAll(/ 2> ?(\/dev\/null|\$null|nul)\b/g, ''));
+  const passing = walk(script);
+  const steps = passing.invocations.slice(0, MAX_STEPS).map(stepOf);
+  const said = echoed(steps);
+  for (const step of steps) {
+    if (VIEWER.test(step.words[0] ?? '')) continue;
+    const failing = walk(script, step.text);
+    const saidInstead = echoed(failing.invocations);
+    step.enforced = failing.status !== 0 && passing.status === 0;
+    step.tells = {
+      passed: said.filter((line) => !saidInstead.includes(line)),
+      failed: saidInstead.filter((line) => !said.includes(line)),
+    };
+  }
+  return steps;
+}
+
+const remembered = new Map<string, Step[] | undefined>();
+
+/** The programs that a command line starts, in order. Undefined if it is past following. */
+export function stepsOf(command: string): Step[] | undefined {
+  if (remembered.has(command)) return remembered.get(command);
+  let steps: Step[] | undefined;
+  try {
+    if (PLAIN.test(command)) steps = [stepOf({ words: command.trim().split(/ +/), folder: '.', writes: [] })];
+    else if (command.length <= MAX_COMMAND_LENGTH) steps = scriptSteps(command);
+  } catch {
+    // Another shell's syntax, or a construct left open.
+  }
+  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
+  remembered.set(command, steps);
+  return steps;
+}
