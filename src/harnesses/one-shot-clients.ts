@@ -36,6 +36,7 @@ const CODEX_SETTINGS = [
   ...['apps', 'plugins', 'memories', 'multi_agent', 'goals', 'view_image', 'image_generation', 'browser_use']
     .concat('computer_use', 'shell_snapshot', 'unbounded_connection_retries')
     .map((feature) => `features.${feature}=false`),
+  'approval_policy=never',
   'project_doc_max_bytes=0',
   'web_search=disabled',
   'notify=[]',

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { formatDuration } from '../system/duration.js';
 import { messageOf } from '../system/errors.js';
 import { suggest } from '../system/nearest.js';
@@ -8,7 +8,7 @@ import { redactor } from '../system/redact.js';
 import { clip, decodeText, oneLine, plural } from '../system/text.js';
 import type { Payload } from './harness.js';
 import { isTemplate, templateDriver } from './headless.js';
-import { type Call, type Invocation, ONE_SHOT_CLIENTS, type OneShotClient } from './one-shot-clients.js';
+import { type Invocation, ONE_SHOT_CLIENTS } from './one-shot-clients.js';
 import { inEmptyRoom, type Room } from './one-shot-room.js';
 
 export interface Question {
@@ -50,23 +50,34 @@ export function unknownAgent(agent: string): string | undefined {
   return `unknown agent "${agent}". ${suggest(agent, Object.keys(ONE_SHOT_CLIENTS))}`;
 }
 
-/** The first supported client on PATH. */
-export function installedAgent(): string | undefined {
+function onPath(program: string): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const endings = process.platform === 'win32' ? ['.exe', '.cmd', '.bat'] : [''];
-  const isInstalled = ({ program }: OneShotClient): boolean =>
-    folders.some((folder) => endings.some((ending) => isFile(join(folder, program + ending))));
-  return Object.entries(ONE_SHOT_CLIENTS).find(([, client]) => isInstalled(client))?.[0];
+  return folders.flatMap((folder) => endings.map((ending) => join(folder, program + ending))).find(isFile);
 }
 
+/** The first supported client on PATH. */
+export const installedAgent = (): string | undefined =>
+  Object.entries(ONE_SHOT_CLIENTS).find(([, { program }]) => onPath(program))?.[0];
+
+export const NO_AGENT = 'no supported agent is on PATH';
+
 /** A command without `{prompt}` reads the prompt from standard input. */
-function commandInvocation(command: string, cwd: string, { prompt }: Call): Invocation {
+function commandInvocation(command: string, cwd: string, prompt: string): Invocation {
   const words = isTemplate(command)
     ? templateDriver(command, undefined, []).start(prompt)
     : templateDriver(`${command} {prompt}`, undefined, []).start('').slice(0, -1);
   const anchored = (word: string): string =>
     /[./\\]/.test(word) && isFile(resolve(cwd, word)) ? resolve(cwd, word) : word;
   return { command: words.map(anchored), stdin: isTemplate(command) ? undefined : prompt };
+}
+
+/** The program that would answer, and any script that a command names. */
+export function filesOfAgent(agent: string, cwd: string): string[] {
+  const [program = '', ...rest] = isCommand(agent)
+    ? commandInvocation(agent, cwd, '').command
+    : [ONE_SHOT_CLIENTS[agent.toLowerCase()]?.program ?? ''];
+  return [onPath(program) ?? program, ...rest].filter((word) => isAbsolute(word) && isFile(word));
 }
 
 /** The objects in output that is one JSON value, or one a line. */
@@ -91,8 +102,7 @@ function failureOf(end: ProcessEnd, { timeoutMs, signal }: Question): string | u
 
 async function ask(agent: string, question: Question, { folder, env, file }: Room): Promise<AgentAnswer> {
   const client = isCommand(agent) ? undefined : ONE_SHOT_CLIENTS[agent.toLowerCase()];
-  const call = { ...question, file };
-  const invocation = client?.invoke(call) ?? commandInvocation(agent, question.cwd, call);
+  const invocation = client?.invoke({ ...question, file }) ?? commandInvocation(agent, question.cwd, question.prompt);
   const command = client ? [client.program, ...invocation.command] : invocation.command;
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   const flood = new AbortController();

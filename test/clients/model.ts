@@ -82,9 +82,16 @@ const PROTOCOLS = {
 
 const textsIn = (value): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
+const toolNames = (tool): string[] =>
+  tool
+    ? ((tool.functionDeclarations ?? tool.tools)?.flatMap(toolNames) ?? [tool.function?.name ?? tool.name ?? tool.type])
+    : [];
 const isModels = (item) => ['assistant', 'model'].includes(item.role) || /_call$/.test(item.type ?? '');
 
-export async function startModel(script: Step[], tools: Tools) {
+/** `isScripted` picks the requests that take a step although they offer no tools. */
+export async function startModel(script: Step[], tools: Tools, isScripted = (_text: string) => false) {
+  /** All the text of every request, and the names of the tools that it offered. */
+  const requests: { text: string; model?: string; tools: string[] }[] = [];
   /** What the model had been told since its last turn, when it took each step. */
   const told: string[] = [];
   const server = createServer(async (request, response) => {
@@ -94,7 +101,9 @@ export async function startModel(script: Step[], tools: Tools) {
 
     // Requests for a title or a summary offer no tools, and take no step.
     const offered = [body.tools, ...(Array.isArray(body.input) ? body.input.map((item) => item.tools) : [])].flat();
-    const isMain = offered.some((tool) => tool && tool.functionDeclarations?.length !== 0);
+    const text = textsIn(body).join('\n');
+    requests.push({ text, model: body.model, tools: offered.flatMap(toolNames) });
+    const isMain = isScripted(text) || offered.some((tool) => tool && tool.functionDeclarations?.length !== 0);
     const step = isMain ? (script[told.length] ?? { say: 'The script has run out.' }) : { say: 'A title' };
     const items = body.messages ?? body.input ?? body.contents;
     if (isMain) told.push(textsIn(items.slice(items.findLastIndex(isModels) + 1)).join('\n'));
@@ -113,6 +122,7 @@ export async function startModel(script: Step[], tools: Tools) {
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     told,
+    requests,
     close: () => void server.close().closeAllConnections(),
   };
 }

@@ -10,9 +10,14 @@ import { type Step, startModel } from './model.js';
 
 if (Object.keys(networkInterfaces()).join() !== 'lo') throw new Error('Run these through npm run test:clients.');
 
-export async function rig(repo: Folder, name: keyof typeof CLIENTS, script: Step[]) {
+export async function rig(
+  repo: Folder,
+  name: keyof typeof CLIENTS,
+  script: Step[],
+  isScripted?: (text: string) => boolean,
+) {
   const client = CLIENTS[name];
-  const model = await startModel(script, client.tools(repo.root));
+  const model = await startModel(script, client.tools(repo.root), isScripted);
   onTestFinished(model.close);
   const bin = repo.env.PATH.split(delimiter)[0];
   symlinkSync(join(MODULES, client.bin), join(bin, name));
