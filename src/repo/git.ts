@@ -45,6 +45,10 @@ const SETTINGS = [
   'color.ui=false',
 ];
 
+/** git exits 128 both for a name that it does not know, which is an answer, and for trouble with the machine. */
+const TROUBLE =
+  /^fatal: .*(out of memory|cannot allocate|no space left|quota exceeded|too many open files|input\/output error|stale file handle|temporarily unavailable|permission denied$|dubious ownership|not a git repository|bad config)/im;
+
 function cleanEnvironment(): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = {};
   for (const [name, value] of Object.entries(process.env)) {
@@ -92,7 +96,8 @@ export class Git {
 
   /** The output of a question to which git may answer no. */
   ask(args: readonly string[], options?: GitOptions): string | undefined {
-    const { status, stdout } = this.run(args, options);
+    const { status, stdout, stderr } = this.run(args, options);
+    if (status !== 0 && TROUBLE.test(stderr)) throw this.#failure(args, stderr);
     return status === 0 ? stdout.toString().trimEnd() : undefined;
   }
 
