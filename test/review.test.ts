@@ -211,6 +211,8 @@ describe('the required check', () => {
     expect(session.stop()).toMatchObject({ blocked: false, toPerson: expect.stringMatching(/NOT DONE.*Overloaded/s) });
     finds();
     expect(result()).toMatchObject({ status: 'passed', reused: false });
+    repo.write({ 'NOTES.md': 'Fine.\n' });
+    expect(result().message).toBe('no violation; seen by name only: NOTES.md');
   });
 
   test('a change cannot rewrite its own reviewer', () => {

@@ -11,6 +11,7 @@ import type { Redact } from '../system/redact.js';
 import { listSome } from '../system/text.js';
 import { reviewPacket } from '../turn/review/ask.js';
 import type { Obligation } from '../turn/review/obligations.js';
+import type { Packet } from '../turn/review/packet.js';
 import type { ReviewOutcome } from '../turn/review/result.js';
 import { outcomeLine, violationLines } from '../turn/review/words.js';
 import type { LoadedContracts } from './contracts.js';
@@ -53,9 +54,11 @@ function withoutChange(obligations: Obligation[], { contracts, reviews }: Review
     : { ...PASSED, message: 'there is no change to review' };
 }
 
-function outcomeOf(outcome: ReviewOutcome, signal: AbortSignal | undefined): Reviewed {
+function outcomeOf(outcome: ReviewOutcome, { files }: Packet, signal: AbortSignal | undefined): Reviewed {
   const message = outcomeLine(outcome);
-  if (outcome.status === 'passed') return { ...PASSED, message };
+  const unseen = files.filter(({ withheld }) => withheld).map(({ path }) => path);
+  if (outcome.status === 'passed')
+    return { ...PASSED, message: unseen.length > 0 ? `${message}; seen by name only: ${listSome(unseen)}` : message };
   if (outcome.status === 'failed')
     return { ...failed('review', message), excerpt: violationLines(outcome).slice(0, MOST_EXCERPT_LINES) };
   if (!signal?.aborted) return unverified('unreachable', message);
@@ -84,7 +87,7 @@ async function review(git: Git, check: ReviewCheck, request: ReviewRequest): Pro
   const kept = store && keptAnswer(store, key);
   const outcome = kept ?? (await reviewPacket(packet, reviewer, redact));
   if (store && !kept) keepAnswer(store, key, outcome);
-  return { ...outcomeOf(outcome, signal), reused: kept !== undefined };
+  return { ...outcomeOf(outcome, packet, signal), reused: kept !== undefined };
 }
 
 export async function runReviewChecks(git: Git, request: ReviewRequest): Promise<CheckResult[]> {

@@ -108,3 +108,12 @@ test.each(['claude', 'codex'] as const)('%s: a model that only chats leaves the 
   const { code, stdout } = await exec(['donewhen', 'review', '--json']);
   expect([code, JSON.parse(stdout).status]).toEqual([1, 'unverified']);
 });
+
+test.each(['claude', 'codex'] as const)("%s: review works from the agent's own shell", async (name) => {
+  const repo = sumProject({ anti_goals: ['The library writes to the console'] });
+  const shell = 'echo "console.log(1);" >> src/sum.mjs; donewhen review';
+  const script = [{ shell }, answer(name, [FINDING]), { say: 'NOT DONE: it logs.' }];
+  const { headless, model } = await rig(repo, name, script, isReview);
+  await headless();
+  expect(model.told[2]).toContain('NOT DONE: 1 violation');
+});
