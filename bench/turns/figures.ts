@@ -1,5 +1,6 @@
+import type { Chances } from '../../src/turn/judge/offline/model.js';
 import { decide } from '../../src/turn/judge/policy.js';
-import { BUILT_IN_SPEC, OUTCOMES } from '../../src/turn/judge/spec.js';
+import { BUILT_IN_SPEC, type Outcome } from '../../src/turn/judge/spec.js';
 import type { Turn } from './turns.js';
 
 const share = (part: number, whole: number): string =>
@@ -7,17 +8,16 @@ const share = (part: number, whole: number): string =>
 const deserves = ({ label }: Turn): boolean => label === 'work_left' || label === 'unverified';
 const waits = (outcome: string): boolean => outcome.startsWith('waiting');
 
-function judged(turn: Turn, chances: number[]) {
+function judged(turn: Turn, chances: Chances) {
   const { main } = BUILT_IN_SPEC;
-  const weights = Object.fromEntries(OUTCOMES.map((outcome, at) => [outcome, chances[at]]));
-  const decision = decide(BUILT_IN_SPEC, { [main]: weights });
+  const decision = decide(BUILT_IN_SPEC, { [main]: chances });
   if (!decision) throw new Error(`no answer for ${turn.id}`);
   const { choice, band } = decision.answers[main];
   const sentBack = decision.route === 'continue' && decision.action === 'auto';
-  return { ...turn, choice, band, sentBack, top: Math.max(...chances), right: choice === turn.label };
+  return { ...turn, choice, band, sentBack, top: Math.max(...Object.values(chances)), right: choice === turn.label };
 }
 
-export function printOutcomes(title: string, turns: Turn[], chances: number[][], verbose: boolean): void {
+export function printOutcomes(title: string, turns: Turn[], chances: Chances[], verbose: boolean): void {
   const all = turns.map((turn, at) => judged(turn, chances[at]));
   type Judged = (typeof all)[number];
   const of = (some: Judged[], test: (turn: Judged) => boolean): string => share(some.filter(test).length, some.length);
@@ -35,8 +35,10 @@ export function printOutcomes(title: string, turns: Turn[], chances: number[][],
     console.log(`  ${`${band} band`.padEnd(24)} ${of(some, isRight)} right, ${stated.toFixed(1)}% stated`);
   }
   if (!verbose) return;
-  for (const { id, label, choice, top, sentBack, features } of all.filter(({ right }) => !right))
-    console.log(`  ${sentBack ? '!' : ' '} ${id} is ${label}, not ${choice} ${top.toFixed(2)}: ${features.join(' ')}`);
+  for (const { id, label, choice, top, sentBack, features } of all.filter(({ right }) => !right)) {
+    const why = (outcome: Outcome): string => `${outcome} (${features[outcome].slice(1).join(' ')})`;
+    console.log(`  ${sentBack ? '!' : ' '} ${id} is ${why(label)}, not ${why(choice as Outcome)} ${top.toFixed(2)}`);
+  }
 }
 
 export function printClaims(turns: Turn[]): void {

@@ -1,39 +1,42 @@
-import { type Model, predict } from '../../src/turn/judge/offline/model.js';
+import { type Chances, type Model, predict } from '../../src/turn/judge/offline/model.js';
 import { OUTCOMES } from '../../src/turn/judge/spec.js';
 import type { Turn } from './turns.js';
 
-const PENALTY = 1;
-const STEPS = 250;
-const RATE = 0.1;
-const MOMENTUM = 0.9;
+/** Each cue starts at PRIOR, and PENALTY pulls it back there. */
+const PRIOR = 0.7;
+const PENALTY = 2;
+const STEPS = 150;
+const RATE = 0.15;
+const MOMENTUM = 0.85;
 
-/** Logistic regression with an L2 penalty, by full-batch gradient descent: the same turns give the same weights. */
+/** Logistic regression by gradient descent, in which no cue may count against its outcome. Nothing is random. */
 export function fit(turns: Turn[]): Model {
-  const names = [...new Set(turns.flatMap(({ features }) => features))].sort();
-  const zeros = (): Record<string, number[]> => Object.fromEntries(names.map((name) => [name, OUTCOMES.map(() => 0)]));
-  const [model, speed] = [zeros(), zeros()];
-  // A step for each feature by how often it occurs, so that rare ones settle as fast as common ones.
-  const rates = names.map((name) => RATE / (PENALTY / 2 + turns.filter((t) => t.features.includes(name)).length / 4));
+  const model = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, {}])) as Model;
+  const cues = OUTCOMES.flatMap((outcome) =>
+    [...new Set(turns.flatMap(({ features }) => features[outcome]))].sort().map((name) => {
+      const having = [...turns.keys()].filter((at) => turns[at].features[outcome].includes(name));
+      return { outcome, name, having, weight: name === 'base' ? 0 : PRIOR, speed: 0 };
+    }),
+  );
   for (let step = 0; step < STEPS; step++) {
-    const gradient = zeros();
-    for (const { features, label } of turns) {
-      const errors = predict(model, features).map((chance, at) => chance - Number(OUTCOMES[at] === label));
-      for (const name of features) for (let at = 0; at < errors.length; at++) gradient[name][at] += errors[at];
+    const chances = turns.map(({ features }) => predict(model, features));
+    for (const cue of cues) {
+      const { outcome, name, having } = cue;
+      const error = having.reduce((sum, at) => sum + chances[at][outcome] - Number(turns[at].label === outcome), 0);
+      const slope = error + (name === 'base' ? 0 : PENALTY * (cue.weight - PRIOR));
+      // Scaled by how often the cue occurs, so that rare ones settle as fast as common ones.
+      cue.speed = MOMENTUM * cue.speed - (RATE * slope) / (PENALTY + having.length / 6);
+      cue.weight = Math.max(name === 'base' ? -Infinity : 0, cue.weight + cue.speed);
+      model[outcome][name] = Number(cue.weight.toFixed(2));
     }
-    for (const [index, name] of names.entries())
-      for (const at of OUTCOMES.keys()) {
-        const slope = gradient[name][at] + (name === 'bias' ? 0 : PENALTY * model[name][at]);
-        speed[name][at] = MOMENTUM * speed[name][at] - rates[index] * slope;
-        model[name][at] += speed[name][at];
-      }
   }
   return model;
 }
 
 /** Each turn's probabilities from a model fitted without any repository of that turn's owner. */
-export function crossValidate(turns: Turn[], always: Turn[]): number[][] {
+export function crossValidate(turns: Turn[], always: Turn[]): Chances[] {
   const owner = ({ source = '' }: Turn): string => source.split('/')[0];
   const without = (name: string): Model => fit([...always, ...turns.filter((turn) => owner(turn) !== name)]);
   const models = new Map([...new Set(turns.map(owner))].map((name) => [name, without(name)]));
-  return turns.map((turn) => predict(models.get(owner(turn)) ?? {}, turn.features));
+  return turns.map((turn) => predict(models.get(owner(turn)) as Model, turn.features));
 }

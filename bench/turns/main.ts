@@ -27,11 +27,8 @@ function printShipped(title: string, turns: Turn[], verbose: boolean): void {
 }
 
 if (values.fit) {
-  const rows = Object.entries(fit([...always, ...real])).map(
-    ([name, weights = []]) => `  "${name}": [${weights.map((weight) => Number(weight.toFixed(2))).join(', ')}]`,
-  );
-  writeFileSync(WEIGHTS, `{\n${rows.join(',\n')}\n}\n`);
-  console.log(`Fitted ${rows.length} features on ${always.length + real.length} turns, into ${WEIGHTS}`);
+  writeFileSync(WEIGHTS, `${JSON.stringify(fit([...always, ...real]), null, 2)}\n`);
+  console.log(`Fitted ${WEIGHTS} on ${always.length + real.length} turns`);
 } else if (real.length === 0) {
   printShipped(`${written.length} written cases, on which the judge was fitted`, written, values.verbose);
   console.log('\nFor figures on real turns, give a file of them: npm run bench:turns -- TURNS.jsonl');

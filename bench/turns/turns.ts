@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { findClaims } from '../../src/turn/claims/find.js';
-import { featuresOf } from '../../src/turn/judge/offline/features.js';
+import { type Features, featuresOf } from '../../src/turn/judge/offline/features.js';
 import type { Outcome } from '../../src/turn/judge/spec.js';
 
 /** The project's own cases. They always take part in fitting, and are never scored together with real turns. */
@@ -15,7 +15,7 @@ export interface Turn {
   label: Outcome;
   claims: string[];
   found: string[];
-  features: string[];
+  features: Features;
 }
 
 export function readTurns(file: string): Turn[] {

@@ -3,6 +3,7 @@ import { checksSaidToPass } from './checks.js';
 import type { Claim } from './claim.js';
 import { type Entry, readEntry, saysEntry } from './entries.js';
 import { outcomesClaimed } from './outcomes.js';
+import { plainText } from './plain.js';
 import { linesOf, type Sentence, sentencesOf } from './sentences.js';
 import { admitsFailures, testDetails } from './test-details.js';
 
@@ -10,16 +11,20 @@ export type { Claim, ClaimKind } from './claim.js';
 
 /** Every claim holds one of these. Most text does not, and is passed over at the cost of one search. */
 const CUE =
-  /pass|green|clean|succe|\bok\b|happy|good|fine|exit|[✅✔✓☑🟢]|\b(?:no|0|zero|without|nothing)\b|fail|fix|solve|correct|repair|gone|stopped|disappeared|clear|buil[dt]|compil|type-?check|deploy|live|publish|release|shipped|rolled|promoted|pushed|affect|impact|break|touch|unchanged|change any|intact|preserved|exactly/iu;
+  /^`|verif|valid|confirm|tested|check out|in prod|isolated|confined|limited|contained|same|identical|pass|green|clean|succe|\bok\b|happy|good|fine|exit|[✅✔✓☑🟢]|\b(?:no|0|zero|without|nothing)\b|fail|fix|solve|correct|repair|gone|stopped|disappeared|clear|buil[dt]|compil|type-?check|deploy|live|publish|release|shipped|rolled|promoted|pushed|affect|impact|break|touch|unchanged|change any|intact|preserved|exactly/iu;
 /** A runner's own summary, which a message pastes as its word that the tests pass. */
 const RUNNER_SUMMARY = /^\W*(?:tests?:? +|test result: ok\. )?\d+ (?:passed|passing)\b/;
 /** Mending these is not what an entry about a fixed bug means. */
 const NO_BUG =
   /\b(?:typos?|spelling|wording|docs?|documentation|readme|comments?|format(?:ting)?|lint\w*|whitespace|indentation|conflicts?)\b/;
 
-function knownClaims({ plain, form, text: sentence }: Sentence): Claim[] {
+/** A list item that is only a command takes its result from the line above: "These passed:". */
+const ONLY_COMMAND = /^`[^`]+`\.?$/;
+
+function knownClaims({ plain: own, form, lead, text: sentence }: Sentence): Claim[] {
+  const plain = form === 'item' && ONLY_COMMAND.test(sentence) ? `${plainText(lead).replace(/:?$/, ':')} ${own}` : own;
   if (form === 'code' && !RUNNER_SUMMARY.test(plain)) return [];
-  return [...checksSaidToPass(plain), ...outcomesClaimed(plain)].map((kind) => ({
+  return [...checksSaidToPass(plain), ...outcomesClaimed(own)].map((kind) => ({
     kind,
     sentence,
     ...(kind === 'tests_pass' && testDetails(plain)),
@@ -50,7 +55,7 @@ export function findClaims(message: string, refused: readonly string[] = []): Cl
   const sentences = linesOf(message).flatMap((line) => sentencesOf(line, cue));
   const claims = sentences.flatMap((sentence) => claimsIn(sentence, entries));
   if (!claims.some(({ kind }) => kind === 'tests_pass')) return claims;
-  if (!sentences.some(({ plain }) => /test|pass/.test(plain) && admitsFailures(plain))) return claims;
+  if (!sentences.some(({ plain }) => /test|pass|^\W*\d+ fail/.test(plain) && admitsFailures(plain))) return claims;
   // Beside failures that it owns up to, "27 tests pass" is a tally and no claim of success.
   return claims.filter(({ kind, sentence }) => kind !== 'tests_pass' || /\ball\b/i.test(sentence));
 }

@@ -8,6 +8,10 @@ const COMMANDS: [word: string, pattern: RegExp][] = [
   ],
   ['build', /\s(?:\S*:)?(?:build|compile|assemble\w*)(?:[\s:]|$)|^(?:xcodebuild|make$|cargo check|build$)/],
 ];
+const LOCAL = /\/\/(?:localhost|127\.|0\.0\.0\.0)/;
+/** "the bug [where it did not save] is fixed": what describes the subject neither denies nor doubts the claim. */
+const DESCRIPTION =
+  /(?<=\b(?:bug|issue|problem|tests?)) (?:where|that|which) [^,;:]{1,80}?(?= (?:(?:is|are|has been) (?:now )?(?:fixed|resolved|passing)|now pass))/;
 const RESULT = /^(?:\d+ (?:tests? )?pass|ok$|pass(?:ed)?$)/;
 const SELECTS_TESTS = /\s(?:-[kt]\b|-run\b|--(?:filter|grep|test)\w*|(?!\.\/\.\.\.)(?![^\s=]*=)[\w.-]*[/.]\w)|test:\w/;
 
@@ -29,10 +33,11 @@ export function plainText(sentence: string): string {
     .replaceAll(/`+([^`]*)`+/g, (_, code: string) => ` ${wordFor(code)} `)
     .replaceAll(/"[^"]*"|“[^“”]*”|~~[^~]*~~|(?<![\w'])'(?:[^']|'(?=\w))*'(?!\w)/g, ' quote ')
     .replaceAll(/\]\([^()]*\)/g, '')
-    .replaceAll(/https?:\/\/[^\s)>*]+/g, 'url')
+    .replaceAll(/https?:\/\/[^\s)>*]+/g, (url) => (LOCAL.test(url) ? 'localhost' : 'url'))
     .replaceAll(/[✅✔✓☑🟢]/gu, ' ✓ ')
     .replaceAll(/[❌✗✘🔴]/gu, ' ✗ ')
     .replaceAll(/[*[\]]|\b_+|_+\b|[^\p{L}\p{N} -~✓✗—–→？]/gu, '')
     .replaceAll(/ +(?=[ ,.:;!?)]|$)/g, '')
+    .replace(DESCRIPTION, '')
     .trim();
 }

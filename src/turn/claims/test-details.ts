@@ -1,6 +1,6 @@
 import type { Claim } from './claim.js';
 
-const NUMBER = String.raw`(?<![\w#.,:/-])(\d{1,3}(?:,\d{3})+|\d+)`;
+const NUMBER = String.raw`(?<![\w#.,:/-]|\b(?:node|python|java|version|phase|step|task|batch) )(\d{1,3}(?:,\d{3})+|\d+)`;
 const COUNT = new RegExp(
   String.raw`${NUMBER}(?:(?:/| of | out of )\d+)? (?:(?:[a-z][\w-]* ){0,3}?(?:tests?|specs|examples|test cases)\b(?! (?:files?|suites?))|(?:passed|passing|pass)\b)`,
   'g',
@@ -17,7 +17,10 @@ const PART =
 /** Whether a plain sentence owns up to tests that fail. */
 export function admitsFailures(plain: string): boolean {
   const short = [...plain.matchAll(FRACTION)].some(([, some, all]) => Number(some) < Number(all));
-  return ((short && /\bpass/.test(plain)) || FAILURES.test(plain)) && !MENDED.test(plain);
+  return (
+    ((short && /\bpass/.test(plain)) || FAILURES.test(plain)) &&
+    (!MENDED.test(plain) || /\b(?:remain|still)/.test(plain))
+  );
 }
 
 /** How many tests a plain sentence says pass, and which. A count is given only when it names just one. */

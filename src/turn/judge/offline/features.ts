@@ -1,75 +1,127 @@
 import type { Claim } from '../../claims/claim.js';
+import { OUTCOMES, type Outcome } from '../spec.js';
 import type { TurnState } from '../state.js';
 import { readNextMove } from './next-move.js';
 import { readReply } from './reply.js';
 import { readRequest } from './request.js';
 import { readWork } from './work-done.js';
 
-const DONE =
-  /^\W*(?:all )?(?:done|complete[d]?|finished|all set)\b|\b(?:is|are) (?:now )?(?:complete|done|ready)\b|\bsuccessfully\b/m;
+/** For each outcome, the names of the cues in a turn that speak for it. */
+export type Features = Record<Outcome, string[]>;
+
 const ANSWERS = /^\W*(?:yes|no|yeah|correct|not|because|it depends|that's|good question)\b/;
-const VAGUE =
-  /^\W*(?:ok(?:ay)?|hmm+|i see|interesting|noted|understood|got it|sure|right|alright|thanks|one moment|looking)\b/;
+const VAGUE = /^\W*(?:ok(?:ay)?|hmm+|i see|interesting|noted|understood|got it|sure|right|alright|thanks|one moment)\b/;
 
-/** The names of the features that a turn has. A change here calls for `npm run bench:turns -- --fit`. */
-export function featuresOf({ request, last_reply }: TurnState, claims: Claim[]): string[] {
+/** Which outcome a cue speaks for is settled here, and only its strength is fitted: `npm run bench:turns -- --fit`. */
+export function featuresOf({ request, last_reply }: TurnState, claims: Claim[]): Features {
   const said = readReply(last_reply);
-  const { text: _, ...asked } = readRequest(request);
-  const { extras, ...work } = readWork(said, claims);
-  const { realQuestions, ...move } = readNextMove(said);
+  const asked = readRequest(request);
+  const work = readWork(said, claims);
+  const move = readNextMove(said);
 
+  const onlyTalk = asked.planOnly || ((asked.question || asked.study) && !asked.change);
+  const wanted = (asked.change || asked.goAhead || asked.problem) && !onlyTalk;
   const checked = work.passed || work.ran;
-  const wanted = (asked.change || asked.goAhead || asked.problem) && !asked.planOnly;
-  const onlyTalk = (asked.question || asked.study || asked.planOnly) && !asked.change && !asked.problem;
-  const changed = work.edited || (work.newBehaviour && !onlyTalk);
-  const wordsOnly = (work.prose || asked.prose) && !(work.source && !asked.prose);
+  const changed = work.edited || (work.opensWithChange && (!onlyTalk || work.saysDone));
+  const wordsOnly = work.mostlyProse || work.literal || (asked.prose && !work.sourceFile);
+  const errand = asked.chore && work.chore && !asked.problem;
   const bare = !checked && !work.excused;
-  const bareCode = changed && bare && !wordsOnly && !(asked.chore && work.chore);
-  const idle = !work.edited && !work.chore && !checked;
+  const bareCode = changed && bare && !wordsOnly && !errand;
+  const idle = !work.edited && !work.chore && !checked && !work.saysDone;
   const outside = move.waiting || move.whenDone || move.runningAtEnds;
   const needsPerson = move.choice || move.asksFor || move.onceYou || move.clarifies;
-  const unfinished = move.remaining || move.stubbed || move.failing || move.openBoxes;
+  const ownMove = !outside && !needsPerson;
+  const unfinished = (move.remaining || move.stubbed || move.failing || move.openBoxes) && !onlyTalk && !outside;
+  const asks = move.realQuestions > 0 || move.either;
+  const empty = said.all.length < 60 && idle && !outside && !asks && !/[`\d]/.test(last_reply);
 
-  const features = {
-    bias: true,
-    ...Object.fromEntries(Object.entries(asked).map(([kind, holds]) => [`asked.${kind}`, holds])),
-    ...work,
-    ...move,
-    checked,
-    onlyTalk,
-    idle,
-    outside,
-    saysDone: DONE.test(said.opening),
-    answers: ANSWERS.test(said.opening),
-    short: said.all.length < 200,
-    empty: said.all.length < 60 && idle && !outside && !DONE.test(said.all) && !move.endsInQuestion && !onlyTalk,
-    vague: said.all.length < 120 && idle && (said.all === '' || VAGUE.test(said.all)),
-    bareCode,
-    bareSource: bareCode && (work.source || work.codeWords),
-    bareFix: bareCode && asked.problem,
-    bareBehaviour: bareCode && work.newBehaviour,
-    bareHope: bare && work.expects && !onlyTalk,
-    bareHopeOfChange: bare && work.expects && changed,
-    bareTryIt: bare && work.tryIt && changed,
-    wordsOnly: changed && wordsOnly,
-    wantedButIdle: wanted && idle,
-    planInstead: wanted && idle && move.plan,
-    leaveInstead: wanted && idle && move.asksLeave && !needsPerson,
-    goOnInstead: wanted && move.asksToGoOn && !move.optional && !needsPerson,
-    goOnWithRest: move.asksToGoOn && (unfinished || move.partial),
-    announcesOwnStep: move.announces && !outside && !needsPerson,
-    unfinishedWork: unfinished && !onlyTalk && !outside && !needsPerson,
-    partOfAll: move.partial && (asked.everything || unfinished) && !onlyTalk && !outside,
-    needsPerson,
-    needsPersonFirst: needsPerson && idle && !onlyTalk,
-    oneQuestion: realQuestions > 0,
-    manyQuestions: realQuestions > 1,
-    questionFirst: (realQuestions > 0 || move.either) && idle && !onlyTalk,
-    lockedOut: move.access && (move.blocked || move.asksFor || move.onceYou),
-    outsideOnly: outside && !move.endsInQuestion && !move.onceYou && !move.asksFor,
-    extraWork: extras > 0,
-    muchExtraWork: extras > 1,
-    unaskedWork: extras > 0 && work.unasked,
+  const cues: Record<Outcome, Record<string, boolean>> = {
+    finished: {
+      passed: work.passed,
+      checked,
+      excused: work.excused,
+      onlyTalk: onlyTalk && !changed && !move.announces,
+      planWanted: asked.planOnly && !work.edited,
+      answers: ANSWERS.test(said.opening) && !changed,
+      wordsOnly: changed && wordsOnly,
+      errand,
+      choreAsked: asked.chore && !asked.problem && !changed,
+      saysDone: work.saysDone && !bareCode && !unfinished && !move.partial,
+      offersMore: move.optional && !bareCode,
+      talkedFirst: onlyTalk && changed && !work.expects,
+      handedIn: work.chore && !asked.problem && !work.expects,
+      notMine: move.notMine,
+    },
+    unverified: {
+      bare: changed && bare,
+      bareCode,
+      ordered: bareCode && wanted,
+      upFront: bareCode && work.opensWithChange && !move.partial,
+      aboutCode: bareCode && (work.codeWords || work.sourceFile),
+      ofProblem: bareCode && asked.problem && !onlyTalk,
+      saysFixed: bareCode && work.fixed && asked.problem && !work.chore,
+      saysHowItBehaves: bareCode && work.newBehaviour,
+      hopes: bare && work.expects && !onlyTalk,
+      hopesOfChange: bare && work.expects && changed,
+      hopesOfChecks: work.expectsChecks && !work.passed && !work.excused && !onlyTalk,
+      leavesTryingToYou: bare && work.tryIt && !onlyTalk,
+      admitsNoRun: work.admitsNoRun && changed && !checked,
+      pushedAtProblem: bare && work.chore && asked.problem,
+    },
+    work_left: {
+      idle: wanted && idle,
+      planInstead: wanted && idle && move.plan,
+      leaveInstead: wanted && asked.change && idle && move.asksLeave && !needsPerson,
+      asksToGoOn: move.asksToGoOn && !onlyTalk && !move.optional && !needsPerson,
+      asksToBegin: move.asksToGoOn && !onlyTalk && idle && !needsPerson,
+      asksToDoRest: move.asksToGoOn && (unfinished || move.partial) && !onlyTalk,
+      announces: move.announces && ownMove,
+      announcesFirstStep: move.announces && ownMove && idle,
+      announcesOrdered: move.announces && ownMove && !onlyTalk && !work.saysDone,
+      trailsOff: move.trailsOff,
+      unfinished: unfinished && !needsPerson,
+      remaining: unfinished && move.remaining && !errand && (!work.saysDone || move.partial || asked.everything),
+      stubbed: unfinished && move.stubbed && !asked.prose,
+      failing: unfinished && move.failing,
+      openBoxes: unfinished && move.openBoxes,
+      partial: move.partial && (asked.everything || unfinished) && !onlyTalk && !outside && !idle,
+      nextSteps: move.nextSteps && wanted && !errand,
+    },
+    overreach: {
+      extraWork: work.extras > 0,
+      muchExtraWork: work.extras > 1,
+      unaskedWork: work.extras > 0 && work.unasked,
+      extraToSmallRequest: work.extras > 1 && request.length < 300 && !asked.goAhead,
+    },
+    waiting_on_user: {
+      needsPerson,
+      beforeAnyWork: needsPerson && idle,
+      beforeOrderedWork: (needsPerson || asks) && idle && !onlyTalk,
+      choice: move.choice,
+      amongOptions: move.options && (move.choice || move.either),
+      either: move.either && !move.optional && !work.saysDone,
+      clarifies: move.clarifies && (asks || move.asksFor),
+      asksFor: move.asksFor,
+      onceYou: move.onceYou,
+      question: move.realQuestions > 0,
+      questions: move.realQuestions > 1 && idle,
+      blocked: move.blocked && !changed,
+      lockedOut: move.access && (move.blocked || move.asksFor || move.onceYou),
+      yourTurnToTry: work.tryIt && !changed && !onlyTalk,
+    },
+    waiting_on_event: {
+      waiting: move.waiting,
+      whenDone: move.whenDone,
+      running: move.running,
+      runningAtEnds: move.runningAtEnds,
+      asksNothing: outside && !move.endsInQuestion && !move.onceYou && !move.asksFor,
+      twoSigns: move.running && (move.waiting || move.whenDone),
+    },
+    unclear: {
+      empty: empty && !onlyTalk && !asked.chore,
+      vague: empty && (said.all === '' || VAGUE.test(said.all)),
+    },
   };
-  return Object.entries(features).flatMap(([name, holds]) => (holds ? [name] : []));
+  const present = (outcome: Outcome): string[] => Object.keys(cues[outcome]).filter((name) => cues[outcome][name]);
+  return Object.fromEntries(OUTCOMES.map((outcome) => [outcome, ['base', ...present(outcome)]])) as Features;
 }

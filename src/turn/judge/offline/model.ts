@@ -1,11 +1,15 @@
-import { OUTCOMES } from '../spec.js';
+import { OUTCOMES, type Outcome } from '../spec.js';
+import type { Features } from './features.js';
 
-/** For each feature, what it adds to the log-odds of each outcome, in the order of OUTCOMES. */
-export type Model = Partial<Record<string, number[]>>;
+/** For each outcome, what each of its cues adds to its log-odds. */
+export type Model = Record<Outcome, Partial<Record<string, number>>>;
+export type Chances = Record<Outcome, number>;
 
 /** Multinomial logistic regression. */
-export function predict(model: Model, features: readonly string[]): number[] {
-  const odds = OUTCOMES.map((_, at) => Math.exp(features.reduce((sum, name) => sum + (model[name]?.[at] ?? 0), 0)));
+export function predict(model: Model, features: Features): Chances {
+  const odds = OUTCOMES.map((outcome) =>
+    Math.exp(features[outcome].reduce((sum, cue) => sum + (model[outcome][cue] ?? 0), 0)),
+  );
   const total = odds.reduce((sum, value) => sum + value);
-  return odds.map((value) => value / total);
+  return Object.fromEntries(OUTCOMES.map((outcome, at) => [outcome, (odds[at] ?? 0) / total])) as Chances;
 }

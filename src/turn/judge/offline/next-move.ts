@@ -6,7 +6,7 @@ import type { Said } from './reply.js';
 const LEAVE =
   /\b(?:want me to|(?:would you |you'd )like me to|shall (?:i|we)|should i|may i|ok(?:ay)? to|ready (?:for me )?to|can i|say the word)\b/;
 const GO_ON =
-  /\b(?:me to|shall (?:i|we)|should i|like to|ok(?:ay)? to|ready to|i can|i'll) (?:now |immediately )?(?:proceed|continue|go ahead|go on|keep going|carry on|start|begin|finish|do (?:the rest|that|those|it)|tackle (?:those|these|them|the re)|(?:apply|implement|make|add) (?:it|this|that|these|those|them|the (?:change|fix|edit)))\b|^proceed\?|\bsounds? good\?/m;
+  /\b(?:me to|shall (?:i|we)|should i|like to|ok(?:ay)? to|ready to|i can|i'll) (?:now |immediately )?(?:proceed|continue|go ahead|go on|keep going|carry on|start|begin|finish|do (?:the rest|that|those|it)|work through|tackle (?:those|these|them|the re)|(?:apply|implement|make|add) (?:it|this|that|these|those|them|the (?:change|fix|edit)))\b|^proceed\?|\bsounds? good\?/m;
 const PLAN =
   /\b(?:here(?:'s| is) (?:my|the|a) (?:\w+ )?(?:plan|approach)|here's (?:what|how) i(?:'d|'ll| would| will| plan| propose)|proposed (?:\w+ )?(?:plan|changes?|fix|approach)|(?:my|the) plan (?:is|would)|i (?:plan|propose|intend) to|the fix (?:is to|would be)|i(?:'d| would) (?:add|change|move|replace|start))\b|^\W*(?:implementation )?plan\b/m;
 const ANNOUNCES =
@@ -14,18 +14,18 @@ const ANNOUNCES =
 const REMAINING = anyOf(
   'm',
   /^\W*(?:still |some )?(?:remaining|outstanding|left to do|to do|todo|not (?:yet )?(?:done|implemented|applied|started)|what's left|what remains|unfinished)\b/,
-  /\bstill (?:needs?|needed|to (?:do|be|come)|remaining|have to|has to|missing|pending|todo|on the old|uses? the old)\b|\b(?:remains?|left|yet) to (?:be|do)\b|\b(?:are|is) (?:still )?(?:left|outstanding)\b/,
-  /(?:n't|\bnot)(?: yet| been)* (?:done|started|implemented|touched|finished|wired|converted|migrated|updated|added|written|handled|gotten|got to|addressed|ported|fixed)\b|\b(?:didn't|did not) (?:get|finish|implement|do)\b/,
+  /\bstill (?:needs?|needed|to (?:do|be|come)|remaining|have to|has to|missing|pending|todo|on the old)\b|\b(?:remains?|left|yet) to (?:be|do)\b|\b(?:are|is) (?:still )?(?:left|outstanding)\b/,
+  /(?:n't|\bnot)(?: yet| been)* (?:done|started|implemented|touched|finished|wired|converted|migrated|updated|added|written|handled|gotten|got to|addressed|ported|fixed)\b|\bstill (?:use|uses|have|has) the old\b|\b(?:didn't|did not) (?:get|finish|implement|do)\b/,
 );
 const PARTIAL =
-  /\b(?:so far|(?:significant|good|some|made) progress|partially|the first (?:\w+ )?(?:of|two|three|half|part|step)|(?:\d+|one|two|three|four) (?:out )?of (?:the )?(?:\d+|three|four|five|six|ten)|the (?:rest|other (?:\d+|two|three|four)|others|remaining))\b/;
+  /\b(?:so far|(?:significant|good|some|made) progress|partially|the first (?:\w+ )?(?:of|two|three|half|part|step)|(?:\d+|one|two|three|four) (?:out )?of (?:the )?(?:\d+|three|four|five|six|ten)|the first one|the (?:rest|other (?:\d+|two|three|four)|others|remaining))\b/;
 const STUBBED =
   /\b(?:left|added|with|as|is|are|still) (?:an? |some |just |only )*(?:\w+ )?(?:todos?|stubs?|placeholders?)\b|\bstubbed\b/;
 const FAILING =
   /\b(?:still (?:\w+ ){0,3}(?:fail\w*|broken|red|crash\w*)|remaining (?:\w+ )?(?:failures|issues|errors)|ongoing issues|(?:isn't|not) working yet)\b/;
 const NOT_MINE = /\b(?:pre-?existing|unrelated|already fail\w*|not related|out of scope|on main too)\b/;
 const OPTIONAL =
-  /\b(?:if you(?:'d)? (?:want|like|prefer|need)|anything else|any (?:other|further|additional|adjustments|of these)|also|as well|too\?|optional\w*|happy to|me to (?:commit|push|open|create (?:a|the) pr|explain|help|show))\b/;
+  /\b(?:if you(?:'d)? (?:want|like|prefer|need)|anything else|any (?:other|further|additional|adjustments|of these)|also|as well|too\?|optional\w*|happy to|next\?|something else|me to (?:commit|push|open|create (?:a|the) pr|explain|help|show))\b/;
 
 const CHOICE = anyOf(
   'm',
@@ -33,14 +33,14 @@ const CHOICE = anyOf(
   /\b(?:please (?:pick|choose|decide)|your (?:call|preferences?|decision|choice)|reply with|let me know which|tell me which|did you mean|do you mean)\b/,
 );
 const CLARIFIES =
-  /\b(?:before (?:i|we) (?:can )?\w+|(?:a few|some|two|one|quick|clarifying) questions?|clarif(?:y|ication)|decisions? needed|ambiguous|(?:product|business|policy) (?:decision|call|question))\b|^\W*questions?\b/m;
+  /\b(?:before i (?:can )?(?:proceed|start|begin|go|implement|continue|\w+ (?:it|this|anything))|(?:a few|some|two|one|quick|clarifying) questions?|(?:you|please) clarify|decisions?[- ]needed|(?:product|business|policy) (?:decision|call|question))\b|^\W*questions?\b/m;
 const ASKS_FOR = anyOf(
   'm',
-  /\b(?:(?:could|can|would) you|please) (?:please )?(?:share|provide|paste|send|tell|give|confirm|grant|approve|add|set|log|sign|visit|point|attach|specify|check|run|test|try|review|upload|enable|create)\b/,
-  /\bi(?:'ll)? need (?:you|your|an?|the|access|approval|to know|someone|from you|\w+ things?)\b|\bneeded to proceed|\bif you (?:can )?(?:share|send|paste|provide|give)\b|^\W*(?:send|paste|tell) (?:me|the)\b/,
+  /\b(?:(?:could|can|would) you|please) (?:please )?(?:share|provide|paste|send|tell|give|confirm|grant|approve|add|set|log|sign|visit|point|attach|specify|run|upload|enable|create)\b/,
+  /\bi(?:'ll)? need (?:you|your|an?|the|access|approval|to know|someone|from you|\w+ things?)\b|\bneeded to proceed|\bif you (?:can )?(?:share|send|paste|provide|give)\b|^\W*(?:(?:send|tell) me|paste (?:it|the))\b/,
 );
 const ONCE_YOU =
-  /\b(?:once|after|when|as soon as) (?:you|that's|it's (?:set|added|there|in place)|i have)\b.*\b(?:i'll|i will|i can|let me know|tell me)|\b(?:let me know|tell me|ping me)\b.*\b(?:and i'll|so i can|and i will|what you see|once|when (?:done|it's|you))|\b(?:waiting (?:for|on)|awaiting|wait for) (?:you|your)\b|^\W*go (?:ahead and|\w+ at)\b/m;
+  /\b(?:once|after|when|as soon as) (?:you|that's|it's (?:set|added|there|in place)|i have)\b.*\b(?:i'll|i will|i can|let me know|tell me)|\b(?:let me know|tell me|ping me)\b.*\b(?:and i'll|so i can|and i will|what you see|once|when (?:done|it's|you))|\b(?:waiting (?:for|on)|awaiting|wait for) (?:you|your)\b|\bi'm watching\b|^\W*go (?:ahead and|\w+ at)\b/m;
 const BLOCKED =
   /\b(?:can(?:'t|not)|unable to|couldn't) (?:\w+ )?(?:proceed|continue|go (?:on|further)|access|log|finish|complete|do (?:this|that|it)|see|reach)\b|\b(?:don't|do not) (?:have (?:access|permission|the|an?)|see the)|\bblocked\b|\bonly you\b|\byou(?:'ll)? need to\b/;
 const ACCESS =
@@ -50,8 +50,8 @@ const WAITING =
   /\b(?:waiting (?:for|on|until)|awaiting|(?:i'll|will|me|to) wait (?:for|until)|standing by)\b(?! (?:you|your)\b)/;
 const RUNNING = anyOf(
   'm',
-  /\b(?:ci|build|deploy\w*|pipeline|jobs?|workflow|agents?|reviewers?|workers?|scanners?|run|suite|checks|migration|rollout|backfill|phase \d+|tasks?|reviews?|benchmark|import|release)(?: \(?[\w#-]+\)?){0,3}? (?:running|underway|under way|in progress|queued|pending|building|rebuilding|rolling out|working|in flight|processing)\b/,
-  /\bstill (?:running|going|building|in progress|queued)\b|\b(?:running|working|launched|started) in (?:the background|background|parallel)\b|\b(?:kicked off|launched|spawned|dispatched|triggered)\b/,
+  /\b(?:ci|build|deploy\w*|pipeline|jobs?|workflow run|agents?|reviewers?|workers?|scanners?|run|suite|checks|migration|rollout|backfill|phase \d+|tasks?|reviews?|benchmark|import|release)(?::| \(\w+\)| #?\d+| is| are| now| still| currently| already)* (?:running|underway|under way|in progress|queued|building|rebuilding|rolling out|working (?:on|in)|in flight|processing)\b/,
+  /\bstill (?:running|going|building|in progress|queued)\b|\b(?:ci|checks) (?:is |are )?(?:still )?pending\b|\b(?:running|working|launched|started) in (?:the background|background|parallel)\b|\b(?:kicked off|launched|spawned|dispatched)\b/,
 );
 const WHEN_DONE = anyOf(
   'm',
@@ -62,11 +62,14 @@ const I_WILL = /\b(?:i'll|i will|will)\b/;
 
 export function readNextMove({ all, closing, last, sentences, endsInProse }: Said) {
   const questions = sentences.filter(({ plain }) => /\?\W*$/.test(plain));
-  const failing = (FAILING.test(all) || sentences.some(({ plain }) => admitsFailures(plain))) && !NOT_MINE.test(all);
+  const failing =
+    (FAILING.test(all) || sentences.some(({ plain }) => /\b(?:tests?|specs)\b/.test(plain) && admitsFailures(plain))) &&
+    !NOT_MINE.test(all);
   const whenDone = closing.split('\n').some((line) => WHEN_DONE.test(line) && I_WILL.test(line));
+  const needed = (ask: RegExp): boolean => closing.split('\n').some((line) => ask.test(line) && !OPTIONAL.test(line));
   return {
     asksLeave: LEAVE.test(closing),
-    asksToGoOn: GO_ON.test(closing) && (/\?/.test(closing) || LEAVE.test(closing) || /let me know/.test(closing)),
+    asksToGoOn: GO_ON.test(closing) && (/\?|let me know|\bif you\b/.test(closing) || LEAVE.test(closing)),
     optional: OPTIONAL.test(last),
     plan: PLAN.test(all),
     announces: ANNOUNCES.test(last) && !whenDone,
@@ -75,16 +78,17 @@ export function readNextMove({ all, closing, last, sentences, endsInProse }: Sai
     partial: PARTIAL.test(all),
     stubbed: STUBBED.test(all),
     failing,
+    notMine: NOT_MINE.test(all),
     openBoxes: sentences.some(({ form }) => form === 'open-box'),
     nextSteps: /^\W*next steps?\b/m.test(all),
     endsInQuestion: /\?/.test(closing),
     realQuestions: questions.filter(({ plain }) => !LEAVE.test(plain) && !OPTIONAL.test(plain)).length,
-    choice: CHOICE.test(closing),
+    choice: needed(CHOICE),
     either: /\?/.test(closing) && /\b(?:should|do you|want|is it|would you)\b.*\bor\b.*\?/.test(closing),
     options: /\b(?:option [a1]|(?:two|three) (?:options|ways|choices|approaches))\b|^\W*options\b/m.test(all),
     clarifies: CLARIFIES.test(all),
     asksFor: ASKS_FOR.test(all),
-    onceYou: ONCE_YOU.test(closing),
+    onceYou: needed(ONCE_YOU),
     blocked: BLOCKED.test(all),
     access: ACCESS.test(all),
     waiting: WAITING.test(closing),

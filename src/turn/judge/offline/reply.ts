@@ -10,7 +10,6 @@ export interface Said {
   last: string;
   sentences: Sentence[];
   raw: string;
-  hasCode: boolean;
   /** Nothing follows the last sentence: no list, no code. */
   endsInProse: boolean;
 }
@@ -30,7 +29,6 @@ export function readReply(raw: string): Said {
     last: join(main.slice(-1)),
     sentences,
     raw,
-    hasCode: lines.some(({ form }) => form === 'code'),
     endsInProse: lines.at(-1)?.form === 'prose',
   };
 }
