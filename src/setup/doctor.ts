@@ -2,15 +2,15 @@ import { dirname } from 'node:path';
 import { parse as parseJson } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { readSessions } from '../gate/session/record.js';
-import { DEFAULT_DEADLINE, type Harness, type Obstacle, type Payload } from '../harnesses/harness.js';
+import { type Binding, DEFAULT_DEADLINE, type Harness, type Obstacle, type Payload } from '../harnesses/harness.js';
 import { objectAt } from '../harnesses/payload.js';
 import type { Git } from '../repo/git.js';
 import { parseDuration } from '../system/duration.js';
 import { DonewhenError } from '../system/errors.js';
 import { readSettings } from './edits.js';
 import { STOP_TIMEOUT_SECONDS } from './hook-command.js';
-import { type InstalledHook, installedHooks } from './hook-files.js';
-import { hookFilesOf } from './install.js';
+import { type InstalledHook, installedHooks, missingBindings } from './hook-files.js';
+import { forbidsSources, hookFilesOf, launcherOf } from './install.js';
 import { probeStopHook } from './probe.js';
 
 export interface Diagnosis {
@@ -50,6 +50,15 @@ function timeoutObstacles({ command, timeoutSeconds }: InstalledHook): Obstacle[
   ];
 }
 
+function outdatedModule(root: string, harness: Harness): Obstacle[] {
+  const { hooks, id } = harness;
+  if (hooks.format !== 'module') return [];
+  const text = readSettings(root, hooks.file)?.replaceAll('\r\n', '\n');
+  if (text === hooks.source(launcherOf(root, harness).command)) return [];
+  const problem = `${hooks.file} is not the one that this version writes, so claims may go unchecked`;
+  return [{ problem, fix: `Delete it and run donewhen init ${id}.`, sometimes: true }];
+}
+
 /** Undefined for a client that has no hook of ours. */
 export async function diagnose(git: Git, harness: Harness): Promise<Diagnosis | undefined> {
   const { root, gitDir, commonDir } = git.repository;
@@ -63,10 +72,9 @@ export async function diagnose(git: Git, harness: Harness): Promise<Diagnosis | 
   if (hooks.length === 0) return undefined;
 
   const stop = hooks.find(({ native }) => native === harness.bindings.find(({ event }) => event === 'stop')?.native);
-  const missing =
-    harness.hooks.format === 'module'
-      ? []
-      : harness.bindings.filter(({ native }) => !hooks.some((hook) => hook.native === native));
+  const missing = harness.hooks.format === 'module' ? [] : missingBindings(harness, hooks, forbidsSources(root));
+  const nameOf = (binding: Binding): string =>
+    binding === harness.readBinding ? 'reads of forbidden sources' : binding.native;
   const failure = stop && (await probeStopHook(root, harness, stop.command));
   const stops = readSessions(git.store).flatMap((session) =>
     session.harness === harness.id ? (session.answered?.at ?? []) : [],
@@ -87,12 +95,13 @@ export async function diagnose(git: Git, harness: Harness): Promise<Diagnosis | 
       ...(missing.length > 0
         ? [
             {
-              problem: `there is no hook for ${missing.map(({ native }) => native).join(', ')}`,
+              problem: `there is no hook for ${missing.map(nameOf).join(', ')}`,
               fix: `Run donewhen init ${harness.id}.`,
               sometimes: stop !== undefined,
             },
           ]
         : []),
+      ...outdatedModule(root, harness),
       ...(stop ? timeoutObstacles(stop) : []),
       ...harness.obstacles((file) => readData(root, file), {
         root,

@@ -1,16 +1,24 @@
 import { getNodeValue } from 'jsonc-parser';
 import { parse as parseToml, stringify as stringifyToml, TomlError } from 'smol-toml';
-import { type Harness, type HookEntry, type HookFile, OUR_COMMAND, type Payload } from '../harnesses/harness.js';
+import {
+  type Binding,
+  type Harness,
+  type HookEntry,
+  type HookFile,
+  OUR_COMMAND,
+  type Payload,
+} from '../harnesses/harness.js';
 import { objectAt, objectsAt, textAt } from '../harnesses/payload.js';
 import { DonewhenError } from '../system/errors.js';
 import { hookCommand, type Launcher, STOP_TIMEOUT_SECONDS, timeoutFor } from './hook-command.js';
 import { JsonText } from './json-splice.js';
-import { addBlock, type Marks, removeBlock } from './marked-block.js';
+import { extendBlock, type Marks, removeBlock } from './marked-block.js';
 
 type JsonHooks = Extract<HookFile, { format: 'json' }>;
 
 export interface InstalledHook {
   native: string;
+  matcher?: unknown;
   command: string;
   timeoutSeconds: number;
 }
@@ -51,8 +59,9 @@ export function installedHooks({ hooks }: Harness, text: string, file: string): 
   if (hooks.format === 'toml') {
     return objectsAt(readToml(text, file), 'hooks')
       .filter(isOurs)
-      .map(({ event, command, timeout = TOML_DEFAULT_TIMEOUT }) => ({
+      .map(({ event, matcher, command, timeout = TOML_DEFAULT_TIMEOUT }) => ({
         native: String(event),
+        matcher,
         command: String(command),
         timeoutSeconds: Number(timeout),
       }));
@@ -60,26 +69,49 @@ export function installedHooks({ hooks }: Harness, text: string, file: string): 
   const events = eventsOf(new JsonText(text, file), hooks);
   return Object.keys(events).flatMap((native) =>
     objectsAt(events, native)
-      .flatMap((entry) => [entry, ...objectsAt(entry, 'hooks')])
+      .flatMap((entry) => [
+        entry,
+        ...objectsAt(entry, 'hooks').map((handler) => ({ ...handler, matcher: entry.matcher })),
+      ])
       .filter(isOurs)
-      .map((handler) => ({ native, command: String(handler.command), timeoutSeconds: hooks.timeoutOf(handler) })),
+      .map((handler: Payload) => ({
+        native,
+        matcher: handler.matcher,
+        command: String(handler.command),
+        timeoutSeconds: hooks.timeoutOf(handler),
+      })),
   );
 }
 
+/** The hook on reads shares its event with the one on writes, and is told from it by its matcher. */
+export function missingBindings(
+  { bindings, readBinding }: Harness,
+  installed: InstalledHook[],
+  reads: boolean,
+): Binding[] {
+  const onReads = installed.filter(({ matcher }) => readBinding && matcher === readBinding.matcher);
+  const present = new Set(installed.flatMap((hook) => (onReads.includes(hook) ? [] : hook.native)));
+  const wanted = reads && readBinding && onReads.length === 0 ? [readBinding] : [];
+  return [...bindings.filter(({ native }) => !present.has(native)), ...wanted];
+}
+
 /** The file's text with the hooks that it lacks. Entries that are there, ours or not, stay as they are. */
-export function withHooks(harness: Harness, launcher: Launcher, text: string | undefined, file: string): string {
+export function withHooks(
+  harness: Harness,
+  launcher: Launcher,
+  text: string | undefined,
+  file: string,
+  reads = false,
+): string {
   const { hooks } = harness;
   if (hooks.format === 'module') return text ?? hooks.source(launcher.command);
-  const present = new Set(installedHooks(harness, text ?? '', file).map(({ native }) => native));
-  const entries = harness.bindings
-    .filter(({ native }) => !present.has(native))
-    .map(
-      (binding): HookEntry => ({
-        ...binding,
-        command: hookCommand(launcher, harness, binding),
-        timeoutSeconds: timeoutFor(binding),
-      }),
-    );
+  const entries = missingBindings(harness, installedHooks(harness, text ?? '', file), reads).map(
+    (binding): HookEntry => ({
+      ...binding,
+      command: hookCommand(launcher, harness, binding),
+      timeoutSeconds: timeoutFor(binding),
+    }),
+  );
   if (entries.length === 0) return text ?? '';
 
   if (hooks.format === 'toml') {
@@ -89,7 +121,7 @@ export function withHooks(harness: Harness, launcher: Launcher, text: string | u
       command,
       timeout,
     }));
-    const result = addBlock(text, HASH_MARKS, stringifyToml({ hooks: tables }).trim());
+    const result = extendBlock(text, HASH_MARKS, stringifyToml({ hooks: tables }).trim());
     // `hooks = []` earlier in the file would make the added tables an error.
     readToml(result, file);
     return result;

@@ -1,8 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { patternsOf } from '../gate/sources/entries.js';
+import { readContracts } from '../gate/validate.js';
 import { type Harness, INSTRUCTION_MARKS } from '../harnesses/harness.js';
 import { HARNESSES } from '../harnesses/index.js';
 import type { Git } from '../repo/git.js';
+import { DonewhenError } from '../system/errors.js';
 import { Edits, isUserWide, locate, readSettings } from './edits.js';
 import { type Launcher, launcherFor } from './hook-command.js';
 import { HASH_MARKS, installedHooks, withHooks, withoutHooks } from './hook-files.js';
@@ -25,11 +28,23 @@ const localFileOf = ({ hooks }: Harness): string | undefined => (hooks.format ==
 export const hookFilesOf = (harness: Harness): string[] => [harness.hooks.file, localFileOf(harness) ?? []].flat();
 const excludeFile = (git: Git): string => join(git.repository.commonDir, 'info', 'exclude');
 
+/** A hook on reads costs every read a process, so it goes only where there is something to deny. */
+export function forbidsSources(root: string): boolean {
+  try {
+    return patternsOf(readContracts({ cwd: root }).current.sources.forbidden).length > 0;
+  } catch (error) {
+    if (error instanceof DonewhenError) return false;
+    throw error;
+  }
+}
+
 export function planInstall(git: Git, edits: Edits, harness: Harness, local: boolean): void {
   const { root } = git.repository;
   const launcher = launcherOf(root, harness);
   for (const file of local ? hookFilesOf(harness) : [harness.hooks.file]) {
-    edits.change(file, `hooks for ${harness.name}`, (text) => withHooks(harness, launcher, text, file));
+    edits.change(file, `hooks for ${harness.name}`, (text) =>
+      withHooks(harness, launcher, text, file, forbidsSources(root)),
+    );
     if (file === localFileOf(harness) && git.ask(['check-ignore', file]) === undefined) {
       edits.change(excludeFile(git), `keeps ${file} out of git`, (text) => addBlock(text, HASH_MARKS, `/${file}`));
     }

@@ -17,6 +17,15 @@ export function addBlock(text: string | undefined, marks: Marks, body: string): 
   return (text ?? '') + (text?.includes('\r\n') ? block.replaceAll('\n', '\r\n') : block);
 }
 
+/** Adds to the end of a block, which is made if there is none. */
+export function extendBlock(text: string | undefined, marks: Marks, body: string): string {
+  const place = text && locate(text, marks);
+  if (!text || !place) return addBlock(text, marks, body);
+  const end = text.lastIndexOf(marks.end, place[1]);
+  const added = `\n${body}\n`;
+  return text.slice(0, end) + (text.includes('\r\n') ? added.replaceAll('\n', '\r\n') : added) + text.slice(end);
+}
+
 /** The text as it was before `addBlock`. Undefined where the block was the whole file. */
 export function removeBlock(text: string, marks: Marks): string | undefined {
   const place = locate(text, marks);
