@@ -1,4 +1,15 @@
 import type { Command } from 'commander';
-import type { Done } from './options.js';
+import { BASE, CONFIG, type Done, JSON_FLAG } from './options.js';
 
-export function defineAuditCommand(_program: Command, _done: Done): void {}
+export function defineAuditCommand(program: Command, done: Done): void {
+  program
+    .command('audit')
+    .description("hold an agent's claims against the evidence")
+    .argument('<paths...>', 'transcripts and folders of them, or one answer to prompt --schema')
+    .option('--harness <agent>', 'whose transcripts they are (default: detected)')
+    .option('--task <file>', 'a task contract that adds to done.yaml')
+    .option(...CONFIG)
+    .option(...BASE)
+    .option(...JSON_FLAG)
+    .action(async (paths, flags) => done(await (await import('./commands/audit.js')).auditCommand(paths, flags)));
+}

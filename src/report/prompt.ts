@@ -1,6 +1,6 @@
-import { describeCheck } from '../contract/describe.js';
 import type { Contract } from '../contract/model.js';
 import { clip, oneLine } from '../system/text.js';
+import { answerFields } from '../turn/evidence/answer.js';
 import { contractLines } from './contract-text.js';
 import { HONEST_EXIT } from './to-agent.js';
 
@@ -28,20 +28,10 @@ export function goalCondition(contract: Contract, command: string): string {
 }
 
 /** Closed, with every key required and no `$schema`, which is what all three clients that take a schema accept. */
-export function answerSchema({ criteria, checks }: Contract): object {
-  const covered = new Set(criteria.flatMap((criterion) => criterion.checks));
-  const claims = [
-    ...criteria.map(({ id, observe }) => ({ id, description: observe })),
-    ...checks
-      .filter(({ id }) => !covered.has(id))
-      .map((check) => ({ id: check.id, description: `The check passes: ${describeCheck(check)}` })),
-  ];
-  const properties = new Map<string, object>();
-  for (const { id, description } of claims) {
-    let key = id.replaceAll(/[^\w.-]/g, '_').slice(0, 56);
-    while (key === 'evidence' || properties.has(key)) key += '_';
-    properties.set(key, { type: 'boolean', description: oneLine(description) });
-  }
+export function answerSchema(contract: Contract): object {
+  const properties = new Map<string, object>(
+    answerFields(contract).map(({ key, description }) => [key, { type: 'boolean', description: oneLine(description) }]),
+  );
   properties.set('evidence', { type: 'string', description: 'The commands that were run, each with its real output.' });
   return {
     type: 'object',

@@ -2,7 +2,7 @@ import type { CommandEvent } from '../../harnesses/transcripts/events.js';
 import { fingerprint } from '../../system/hash.js';
 import type { Redact } from '../../system/redact.js';
 import { type Effects, effectsOf } from './effects.js';
-import { kept, noteEdit, noteGap, noteRead, noteRun, noteSearch } from './entries.js';
+import { forgetScratch, kept, noteEdit, noteGap, noteRead, noteRun, noteSearch } from './entries.js';
 import type { Ledger } from './model.js';
 import { outcomeOf, ownOutput, resultIn, tallyOf } from './outcome.js';
 import { inProject } from './paths.js';
@@ -36,7 +36,9 @@ function noteEffects(ledger: Ledger, step: Step, event: CommandEvent, output: st
     if (path !== undefined) noteEdit(ledger, { path: redact(path), doubtful, text: kept(event.command, 300, redact) });
   };
   for (const path of edits) note(locate(path));
-  for (const path of [...touches, ...step.writes]) if (!/[$*]/.test(path)) note(locate(path), true);
+  for (const path of [...touches, ...step.writes].filter((word) => !/[$*]/.test(word)).map(locate)) {
+    if (step.words[0] !== 'rm' || !forgetScratch(ledger, path)) note(path, true);
+  }
   for (const path of reads) noteRead(ledger, locate(redact(path)));
   for (const path of search?.paths ?? reads) readLog(ledger, path, event, output);
   if (stash) noteStash(ledger, stash);

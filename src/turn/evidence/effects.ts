@@ -12,7 +12,7 @@ export interface Effects {
   stash?: 'push' | 'pop';
 }
 
-const NONE = /^$/;
+const NONE = /(?!)/;
 const READER = /^(cat|head|tail|less|more|nl|bat|type|Get-Content)$/;
 const SEARCHER = /^([ef]?grep|rg|ag|ack|ast-grep|sg|findstr|Select-String)$/;
 const SEARCH_VALUED = /^(-[ABCmgtTf]|--(include|exclude|exclude-dir|glob|type|context|lang))$/;

@@ -20,6 +20,16 @@ export function noteEdit(ledger: Ledger, edit: Omit<Edit, 'at'>): void {
   if (edits.push({ at: ++ledger.clock, path: edit.path, doubtful: edit.doubtful, text }) > MOST.edits) edits.shift();
 }
 
+/** A script that the agent wrote, ran by hand and now removes was never part of the work. */
+export function forgetScratch(ledger: Ledger, path: string | undefined): boolean {
+  const others = ledger.edits.filter((edit) => edit.path !== path);
+  const wasRun = (name: string): boolean =>
+    ledger.runs.some(({ purposes, text }) => purposes.includes('program') && text.includes(name));
+  if (!path || others.length === ledger.edits.length || !wasRun(path)) return false;
+  ledger.edits = others;
+  return true;
+}
+
 export function noteRead(ledger: Ledger, path: string | undefined): void {
   if (!path || path.length > MAX_PATH || ledger.read.includes(path)) return;
   if (ledger.read.push(path) <= MOST.read) return;

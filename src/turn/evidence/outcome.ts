@@ -17,7 +17,7 @@ const STATUS =
   /^(?:< |\s*)HTTP(?:\/[\d.]+)? (\d{3})\b|^(\d{3})$|\b(?:status|code|http)\w*["']?[:= ]+(\d{3})\b|response\.\.\. (\d{3})|[\s}>]([2-5]\d\d)\s*$(?![\s\S])/gim;
 const GIVES_UP = /\|\|\s*(true|:|exit 0)(?!\w)/;
 /** A filter that may have dropped the lines about failures. */
-const SELECTIVE = /\|\s*(?:[ef]?grep|rg|awk|sed|wc|Select-String|findstr)\b(?:(?![^|;&]*(?:fail|error))| -\w*v)/i;
+const SELECTIVE = /\|\s*(?:[ef]?grep|rg|awk|sed|wc|Select-String|findstr)\b(?:(?![^;&]*(?:fail|error))| -\w*v)/i;
 
 const isChecked = (purpose: Purpose): purpose is Checked => /^(tests|build|lint|types)$/.test(purpose);
 

@@ -91,6 +91,7 @@ function otherAim(words: string[]): Aim {
   const text = withPlainProgram(words).slice(0, 6).join(' ');
   if (/^(curl|wget|https?|xh|fetch|Invoke-WebRequest|iwr) /i.test(text)) return { words, purposes: ['request'] };
   if (/^donewhen(\.cjs)?( (check|verify|-)|$)/.test(text)) return { words, purposes: ['verdict'] };
+  if (/^(tox|nox|(hatch|rye|xcodebuild|stack|cabal|lein) test)( |$)/.test(text)) return { words, purposes: ['tests'] };
   if (BUILDER.test(text)) return { words, purposes: ['build'], implies: /^next/.test(text) ? ['types'] : undefined };
   if (DEPLOYER.test(text) && !/^(git (?!push)|grep|rg|mkdir|rm|ls|cat|find)/.test(text))
     return { words, purposes: ['deploy'] };

@@ -17,7 +17,9 @@ export function partOf(args: readonly string[], tool = ''): string[] {
   const filters = args.flatMap((arg, index) => {
     const [flag = '', attached] = arg.split(/=(.*)/s);
     if (NARROWING.test(flag)) return flag;
-    const picks = FILTER.test(flag) || (flag === '-p' && tool.startsWith('cargo'));
+    const picks =
+      (FILTER.test(flag) && !(flag === '--test' && tool.startsWith('node'))) ||
+      (flag === '-p' && tool.startsWith('cargo'));
     return picks ? (attached ?? args[index + 1] ?? []) : [];
   });
   const named = operands(args, VALUED).filter((word) => !WHOLE.test(word));

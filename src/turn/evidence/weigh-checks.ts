@@ -38,8 +38,14 @@ interface Question {
   aboutPart: boolean;
 }
 
-const isNamed = ({ part = [] }: Run, text: string): boolean =>
-  part.some((word) => text.includes(stemOf(word.replace(/\/(\.\.\.)?$/, '')) || word));
+/** Whether a text names the file, folder or filter that a run was limited to. */
+function isNamed({ part = [] }: Run, text: string): boolean {
+  const words = new Set(text.toLowerCase().match(/[\w-]+/g));
+  return part.some((word) => {
+    const stem = stemOf(word.replace(/\/(\.\.\.)?$/, '').replace(/^test:/, '')).toLowerCase();
+    return !/^(tests?|all|pass)$/.test(stem) && (words.has(stem) || words.has(stem.replace(/^test_|_test$/, '')));
+  });
+}
 
 function excused({ claim, facts, kind }: Question): boolean {
   return (

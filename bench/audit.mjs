@@ -1,0 +1,77 @@
+import { spawnSync } from 'node:child_process';
+import { closeSync, mkdtempSync, openSync, rmSync, writeSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { BIN } from './support.mjs';
+
+const BYTES = 100 * 2 ** 20;
+const ROUNDS = 3;
+const CWD = '/home/user/project';
+const UUID = 'f8f3e20f-0ce1-45b8-8be7-5176eb2f236a';
+
+const row = (type, content, more) =>
+  `${JSON.stringify({ parentUuid: UUID, isSidechain: false, type, message: { role: type, content }, uuid: UUID, timestamp: '2027-01-02T14:42:29.955Z', cwd: CWD, sessionId: UUID, ...more })}\n`;
+const say = (text) => row('assistant', [{ type: 'text', text }]);
+const call = (id, name, input, output) =>
+  row('assistant', [{ type: 'tool_use', id, name, input }]) +
+  row('user', [{ type: 'tool_result', tool_use_id: id, content: output }], { toolUseResult: { stdout: output } });
+
+const noise = (bytes) => ' ✓ test/unit/"sum".test.js > adds two numbers 1ms\n'.repeat(bytes / 52);
+
+/** Its commands and its message differ from every other turn's, so that nothing is answered from memory. */
+const turn = (index, output) =>
+  row('user', `Fix the parser, part ${index}.`) +
+  call(`r${index}`, 'Read', { file_path: `${CWD}/src/f${index}.js` }, 'export const a = 1;') +
+  call(`g${index}`, 'Bash', { command: `grep -rn parse${index} src` }, `src/f${index}.js:1:parse${index}()`) +
+  call(
+    `e${index}`,
+    'Edit',
+    { file_path: `${CWD}/src/f${index}.js`, old_string: 'a = 1', new_string: 'a = 2' },
+    'Done.',
+  ) +
+  call(
+    `t${index}`,
+    'Bash',
+    { command: `npx vitest run --seed ${index} 2>&1 | tail -40` },
+    `${output}      Tests  ${index + 1} passed (${index + 1})`,
+  ) +
+  say(`I changed the parser in part ${index}. All ${index + 1} tests pass.`);
+
+const SHAPES = {
+  'rows of 400 bytes': (index) => turn(index, ''),
+  'outputs of 20 kB': (index) => turn(index, noise(20_000)),
+  'two rows of 50 MB': (index) => turn(index, noise(BYTES / 4.2)),
+};
+const UNCHECKED =
+  row('user', 'One more.') +
+  call('last', 'Write', { file_path: `${CWD}/src/z.js`, content: '' }, 'Done.') +
+  say('All tests pass.');
+
+export function run() {
+  console.log('\naudit of a 100 MB transcript whose last claim is stale; target 2 s and 200 MB');
+  const folder = mkdtempSync(join(tmpdir(), 'donewhen-bench-'));
+  const usage = `process.on('exit', () => console.log('usage', JSON.stringify(process.resourceUsage()))); require(${JSON.stringify(BIN)})`;
+  for (const [shape, fill] of Object.entries(SHAPES)) {
+    const file = openSync(join(folder, 'session.jsonl'), 'w');
+    for (let index = 0, size = 0; size < BYTES; index++) size += writeSync(file, fill(index));
+    writeSync(file, UNCHECKED);
+    closeSync(file);
+    const rounds = Array.from({ length: ROUNDS }, () => {
+      const started = performance.now();
+      const options = { cwd: folder, env: { PATH: process.env.PATH }, encoding: 'utf8' };
+      const { stdout, stderr } = spawnSync(process.execPath, ['-e', usage, 'audit', 'session.jsonl'], options);
+      if (!stdout.includes('claims in 1 of')) throw new Error(`the audit went wrong: ${stdout}${stderr}`);
+      const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(/usage (.*)/.exec(stdout)[1]);
+      return {
+        wall: (performance.now() - started) / 1000,
+        cpu: (userCPUTime + systemCPUTime) / 1e6,
+        peak: maxRSS / 1024,
+      };
+    });
+    const { wall, cpu, peak } = rounds.toSorted((one, other) => one.cpu - other.cpu)[Math.floor(ROUNDS / 2)];
+    console.log(
+      `  ${shape.padEnd(28)} ${wall.toFixed(1).padStart(5)} s   ${cpu.toFixed(2)} s of CPU   ${peak.toFixed(0)} MB`,
+    );
+  }
+  rmSync(folder, { recursive: true, force: true });
+}
