@@ -84,9 +84,10 @@ function policyAspects(before: Contract, after: Contract, rules: RuleLevels): As
       : fixedOnceSet('dependencies.allow', allowed, nowAllowed),
     mayNarrow('new dependencies', before.dependencies.planned, after.dependencies.planned),
     mayGrow('dependencies.banned', before.dependencies.banned, after.dependencies.banned),
-    ...(['authoritative', 'reference', 'forbidden'] as const).map((key) =>
+    ...(['authoritative', 'reference'] as const).map((key) =>
       mayGrow(`sources.${key}`, before.sources[key], after.sources[key]),
     ),
+    mayWiden('sources.forbidden', before.sources.forbidden, after.sources.forbidden),
     fixedOnceSet('sources.on_missing', before.sources.onMissing, after.sources.onMissing),
     mayGrow('refuse_to_claim', before.refusedClaims, after.refusedClaims),
     mayGrow('anti_goals', before.antiGoals, after.antiGoals),

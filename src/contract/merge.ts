@@ -94,7 +94,11 @@ export function mergeContracts(standing: Contract, task: Contract, rules: RuleLe
     sources: {
       authoritative: both(({ sources }) => sources.authoritative),
       reference: both(({ sources }) => sources.reference),
-      forbidden: both(({ sources }) => sources.forbidden),
+      // The task's exceptions must not open what the standing contract forbids.
+      forbidden: union(
+        standing.sources.forbidden,
+        task.sources.forbidden.filter((entry) => !entry.startsWith('!') || standing.sources.forbidden.length === 0),
+      ),
       onMissing: task.sources.onMissing === 'stop_and_ask' ? 'stop_and_ask' : standing.sources.onMissing,
     },
     refusedClaims: both(({ refusedClaims }) => refusedClaims),

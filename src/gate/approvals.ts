@@ -13,12 +13,12 @@ type Approvals = Record<string, Approval>;
 const sharedStore = (git: Git): Store => new Store(git.repository.commonDir);
 
 export function approvedIds(git: Git): Set<string> {
-  return new Set(Object.keys(sharedStore(git).read<Approvals>('approvals') ?? {}));
+  return new Set(Object.keys(sharedStore(git).readUnlessDamaged<Approvals>('approvals') ?? {}));
 }
 
 export function recordApprovals(git: Git, findings: readonly { id: string; rule: string; path: string }[]): void {
   const store = sharedStore(git);
-  const approvals = store.read<Approvals>('approvals') ?? {};
+  const approvals = store.readUnlessDamaged<Approvals>('approvals') ?? {};
   for (const { id, rule, path } of findings) approvals[id] = { rule, path, at: new Date().toISOString() };
   store.write('approvals', approvals);
 }

@@ -10,10 +10,12 @@ import { pathFrom } from '../system/paths.js';
 import { isInsideCheck } from '../system/recursion.js';
 import { baseOfCommit } from './base.js';
 import { evaluate } from './evaluate.js';
+import { recordVerdict } from './history/verdicts.js';
 import { readPin } from './pin.js';
 import type { Report } from './report.js';
 import type { Run } from './run-record.js';
 import { recordOf, writeSession } from './session/record.js';
+import { missingSourceFindings } from './sources/findings.js';
 import { withWorkspace } from './workspace.js';
 import { callingSession, observeWorktree } from './worktree-base.js';
 
@@ -97,12 +99,14 @@ export async function check(options: CheckOptions = {}): Promise<Report> {
         approve: options.approve,
         checks: options.checks?.length ? options.checks : 'all',
         passes: session && { record: recordOf('passes', session.id), reuse: false },
+        observed: ({ policy }, change) => missingSourceFindings(repository.root, policy, change),
         signal: options.signal,
         onProgress: options.onProgress,
         onEvidence: recorder?.onEvidence,
       });
       const { report } = evaluated;
       if (recorder) options.onRun?.(recorder.finish(git, evaluated, options));
+      if (!options.checks?.length) recordVerdict(git.store, report);
       // Something outside the tree has changed, an install for instance. The hook finds out for itself what.
       const differs = session?.last && session.last.verdict !== report.verdict && !options.checks?.length;
       if (differs && git.store.writable) writeSession(git.store, { ...session, stale: true });

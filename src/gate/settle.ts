@@ -5,6 +5,7 @@ import { runChecks } from '../checks/scheduler.js';
 import type { Check } from '../contract/model.js';
 import type { Git } from '../repo/git.js';
 import type { Snapshot } from '../repo/snapshot.js';
+import { BUILD_SERVERS, endingDaemons } from '../system/process.js';
 import { listSome } from '../system/text.js';
 import { type Passes, treeComparer } from './passes.js';
 import { subjectOf } from './subject.js';
@@ -30,10 +31,12 @@ interface Attempt {
  * Runs the checks so that each pass is about the final tree. If the tree changes under them (a formatter, codegen)
  * they run once more, and a pass that is still about another tree is unverified.
  */
-export async function runUntilSettled(
-  git: Git,
-  request: SettleRequest,
-): Promise<{ results: CheckResult[]; snapshot: Snapshot }> {
+export function runUntilSettled(git: Git, request: SettleRequest): ReturnType<typeof settle> {
+  // A daemon that one check starts lasts for the checks after it, and no longer.
+  return endingDaemons(request.environment, (environment) => settle(git, { ...request, environment }), BUILD_SERVERS);
+}
+
+async function settle(git: Git, request: SettleRequest): Promise<{ results: CheckResult[]; snapshot: Snapshot }> {
   const { checks, passes } = request;
   const differing = treeComparer(git);
   let { snapshot } = request;

@@ -1,7 +1,10 @@
+import { missingSources } from '../../gate/sources/missing.js';
 import { clearTask, startTask } from '../../gate/start-task.js';
+import { requireRepository } from '../../repo/repository.js';
 import { contractLines } from '../../report/contract-text.js';
+import { sourceQuestion } from '../../report/to-person.js';
 import { DonewhenError } from '../../system/errors.js';
-import { oneLine } from '../../system/text.js';
+import { listSome, oneLine } from '../../system/text.js';
 import { EXIT, printLines } from '../output.js';
 
 export async function startCommand(
@@ -17,11 +20,17 @@ export async function startCommand(
   }
   const { pin, contract } = await startTask(task, { base });
   const unproved = contract.criteria.filter(({ checks }) => checks.length === 0);
+  const missing = missingSources(requireRepository('.').root, contract.sources);
+  const question =
+    contract.sources.onMissing === 'stop_and_ask'
+      ? `Stop: ${sourceQuestion(missing)}`
+      : `Missing authoritative source: ${oneLine(listSome(missing))}.`;
   printLines([
     `Pinned ${oneLine(pin.path)}. Checks and hooks in this worktree apply it until you run donewhen start --clear.`,
     '',
     ...contractLines(contract, 20),
     ...unproved.map(({ id }) => `No check proves "${oneLine(id)}", so the verdict cannot be DONE yet.`),
+    ...(missing.length > 0 ? [question] : []),
   ]);
   return EXIT.done;
 }
