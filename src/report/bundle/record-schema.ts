@@ -14,7 +14,7 @@ const events = z.array(object({}));
 
 const check = object({
   id: text,
-  kind: z.enum(['command', 'file', 'http', 'browser']),
+  kind: z.enum(['command', 'file', 'http', 'browser', 'review']),
   status,
   cause: optional(text),
   message: optional(text),
