@@ -18,13 +18,13 @@ const MOST_NAMED = 20;
 
 /** A listener that cannot be set up leaves the check to run unheard. */
 async function listenerFor(check: CommandCheck, context: CheckContext): Promise<Listener | undefined> {
-  if (check.literal || NO_TEST_RUN.test([check.run].flat().join(' '))) return undefined;
+  if (check.literal || (!check.report && NO_TEST_RUN.test([check.run].flat().join(' ')))) return undefined;
   return (await import('./roll/listen.js')).listenTo(check, context).catch(() => undefined);
 }
 
-function tallyOf({ roll, meantToTest }: Hearing): Tally {
-  if (!roll) return meantToTest ? { uncounted: true } : {};
-  if (!meantToTest && !Object.values(roll.counts).some(Boolean)) return {};
+function tallyOf({ roll, meantToTest, uncounted }: Hearing): Tally {
+  if (uncounted) return { uncounted };
+  if (!roll || !(meantToTest || Object.values(roll.counts).some(Boolean))) return {};
   const failedTests = (roll.tests ?? [])
     .filter(({ status }) => status === 'failed')
     .slice(0, MOST_NAMED)

@@ -57,6 +57,15 @@ const RUNNERS = [
     files: javascript(''),
     ...JAVASCRIPT,
   },
+  { runner: 'jest', run: 'jest -i', onlyB: 'jest b.test', files: javascript(''), ...JAVASCRIPT },
+  { runner: 'mocha', run: 'mocha', onlyB: 'mocha -g alone', files: javascript(''), ...JAVASCRIPT },
+  {
+    runner: 'playwright',
+    run: 'playwright test --workers 1',
+    onlyB: 'playwright test b.test',
+    files: javascript("const { test } = require('@playwright/test');", 'test.describe', 'test'),
+    ...JAVASCRIPT,
+  },
   { runner: 'pytest', needs: 'pytest', run: 'pytest', onlyB: 'pytest -k alone', files: python('', ''), ...PYTHON },
   {
     runner: 'unittest',

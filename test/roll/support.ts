@@ -51,4 +51,4 @@ export async function hear(
 
 /** Output without its times, to compare a run that was listened to with one that was not. */
 export const timeless = ({ stdout, stderr }: { stdout: string; stderr: string }) =>
-  [stdout, stderr].map((text) => text.replaceAll(/ ?\(?\d[\d.:]* ?m?s\)?|\d+[.:][\d.:]+|0x\w+/g, ''));
+  [stdout, stderr].map((text) => text.replaceAll(/ ?\(?\d[\d.:]* ?m?s\)?|\d+[.:][\d.:]+|0x\w+|, estimated/g, ''));

@@ -7,17 +7,21 @@ import type { Output } from '../capture.js';
 import type { CheckContext } from '../context.js';
 import { environmentFor, workingDirectory } from '../environment.js';
 import { assemble } from './assemble.js';
+import { intentOf, mayRunNone } from './calls.js';
 import { heardRuns } from './events.js';
 import { withListeners } from './injection.js';
 import type { Roll, Selection } from './model.js';
 import { WANTED_FILE, type Wanted } from './protocol.js';
 import type { Run } from './run.js';
-import { isChained, mayRunNone, runsTests, scriptOf } from './script.js';
+import { scriptOf } from './script.js';
+import { runsFrom } from './sources.js';
 
 export interface Hearing {
   roll?: Roll;
   /** The command is there to run tests, so it proves nothing if it ran none. */
   meantToTest: boolean;
+  /** It evidently runs tests, but gave nothing to count them by. */
+  uncounted: boolean;
   /** Passes that the runner's own summary counts besides the tests. */
   padding: number;
 }
@@ -51,23 +55,31 @@ export async function listenTo(check: CommandCheck, context: CheckContext): Prom
     mkdirSync(folder, { mode: 0o700 });
     writeFileSync(join(folder, WANTED_FILE), JSON.stringify(wanted));
   }
-  const means = ({ args }: Run): boolean =>
-    args === undefined ? runsTests(script) && !mayRunNone(script) : args !== null && !mayRunNone(args.join(' '));
+  const readReports = check.report?.length
+    ? (await import('./reports.js')).watchReports(check.report, cwd, root)
+    : undefined;
+  const intent = intentOf(script);
+  const evident = intent.tests || readReports !== undefined;
+  const means = ({ runner, args }: Run): boolean =>
+    args === undefined ? evident : args !== null && !mayRunNone([runner, ...args].join(' '));
+  const env = environmentFor(check, context);
 
   return {
-    env: withListeners(environmentFor(check, context), folder, script),
-    async finish(code) {
-      let runs: Run[];
-      try {
-        runs = heardRuns(folder);
-      } finally {
-        rmSync(folder, { recursive: true, force: true });
-      }
-      if (runs.length === 0) return { meantToTest: runsTests(script) && !mayRunNone(script), padding: 0 };
-      const chained = code === undefined || isChained(script);
+    env: intent.unhearable ? env : withListeners(env, { folder, script, cwd }),
+    async finish(code, output) {
+      const heard = heardRuns(folder);
+      rmSync(folder, { recursive: true, force: true });
+      const runs = runsFrom({ heard, reported: readReports?.() ?? [], output, script, cwd, root });
+      if (runs.length === 0) return { meantToTest: false, uncounted: evident, padding: 0 };
+      const chained = code === undefined || intent.chained;
+      const roll = assemble(runs, { root, redact: context.redact, wanted, succeeded: code === 0, chained });
+      // A runner with nothing to do may stand beside one that cannot be read.
+      const uncounted =
+        roll.counts.passed + roll.counts.failed === 0 && code === 0 && intent.runners > runs.filter(means).length;
       return {
-        roll: assemble(runs, { root, redact: context.redact, wanted, succeeded: code === 0, chained }),
-        meantToTest: runs.some(means),
+        roll,
+        meantToTest: runs.some(means) && !uncounted,
+        uncounted,
         padding: runs.reduce((sum, { padding = 0 }) => sum + padding, 0),
       };
     },

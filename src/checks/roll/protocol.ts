@@ -3,9 +3,14 @@ import type { TestStatus } from './model.js';
 
 /** Names the folder where each runner's process leaves a file of events, one JSON object a line. */
 export const ROLL_FOLDER = 'DONEWHEN_ROLL';
+/** Holds NODE_OPTIONS while a stand-in starts. */
+export const PARKED_OPTIONS = 'DONEWHEN_NODE_OPTIONS';
 export const EVENTS_SUFFIX = '.jsonl';
 /** In that folder, if the run is to be narrowed. */
 export const WANTED_FILE = 'wanted.json';
+
+/** In that folder, and first on PATH, if any program has a stand-in. */
+export const SHIMS = 'bin';
 
 /** The names of the wanted tests by absolute file. An empty name stands for the whole file. */
 export type Wanted = Record<string, string[][]>;

@@ -33,5 +33,3 @@ export function countsOf(runs: readonly Pick<Run, 'tests' | 'counts'>[]): TestCo
   }
   return total;
 }
-
-export const totalOf = ({ passed, failed, skipped }: TestCounts): number => passed + failed + skipped;

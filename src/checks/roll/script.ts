@@ -1,4 +1,3 @@
-// What a command says of itself, read before it runs. These are guesses: they never make a test count as run.
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from '../../contract/model.js';
@@ -9,31 +8,6 @@ const MOST_SCRIPTS = 30;
 const PACKAGE_SCRIPT =
   /\b(?:(?:npm|pnpm|yarn|bun)(?: +-[\w=-]+)*(?: +run(?:-script)?)?(?: +-[\w=-]+)*|node --run) +([\w:.-]+)/g;
 const SHELL_SCRIPT = /(?<![^\s;&|(])(?:[\w./-]+\.(?:ba)?sh|\.{0,2}[\w.-]*\/[\w./-]*(?:test|check|ci)s?)(?![^\s;&|)])/g;
-
-const RUNS_TESTS =
-  /(?<![\w./-])(?:[\w./-]*\/)?(?:vitest|jest|mocha|ava|tap|tape|uvu|jasmine|karma|py\.?test|unittest|nose2|tox|nox|rspec|phpunit|pest|ctest|bats|prove|gotestsum|nextest|cypress run|(?:node|tsx) [^\n&|;]*--test|(?:npm|pnpm|yarn|bun|deno|go|cargo|dotnet|mvnw?|gradlew?|make|just|rake|rails|mix|swift|dart|flutter|sbt|bazel|zig|composer|playwright|turbo|nx|ng|manage\.py)(?: [^\n&|;]*)? test(?::[\w:-]+)?)(?![\w./-])/;
-
-const RUNS_NONE =
-  /(?<!\S)(?:--(?:version|help|co|collect-?only|collectTests|list(?:Tests|-tests)?|no-run|dry-run|fixtures|markers|setup-(?:only|plan)|cache-show|showConfig|changed|changedSince|only-?[cC]hanged|lastCommit|findRelatedTests|lf|last-failed|testmon|picked|(?:test-)?shard|benchmark-only)|-h|-V|-(?:test\.)?(?:list|bench|fuzz)|-run[= ]['"]?(?:\^?\$|\^\$?[xX]{3}|[xX]{3}|NONE|none)['"]?|-DskipTests|-Dmaven\.test\.skip|related|bench|list)(?![^\s=])/;
-
-/** Whether a command evidently runs tests. */
-export const runsTests = (script: string): boolean => RUNS_TESTS.test(script);
-
-/** Whether a runner called like this may rightly run nothing: it lists, builds or measures, or picks by change. */
-export const mayRunNone = (call: string): boolean => RUNS_NONE.test(call);
-
-/** Whether one runner's failure may keep another from starting. */
-export function isChained(script: string): boolean {
-  const runners = script.split(/&&|[;\n]/).filter((step) => runsTests(step) && !step.match(PACKAGE_SCRIPT));
-  return (
-    runners.length > 1 ||
-    /(?<!\S)(?:--workspaces|-ws|-r|--recursive|workspaces|turbo|nx|lerna|tox|nox)(?!\S)/.test(fansOut(script))
-  );
-}
-
-/** The steps in which `-r` and its like mean "in every package". */
-const fansOut = (script: string): string =>
-  script.match(/\b(?:npm|pnpm|yarn|turbo|nx|lerna|tox|nox)\b[^\n&|;]*/g)?.join('\n') ?? '';
 
 function textOf(file: string): string {
   try {

@@ -1,12 +1,21 @@
 // This folder is bundled apart and runs inside the project's processes, on whatever Node they use.
-import { appendFileSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import { EVENTS_SUFFIX, type HeardTest, ROLL_FOLDER, type RollEvent, WANTED_FILE, type Wanted } from '../protocol.js';
+import {
+  EVENTS_SUFFIX,
+  type HeardTest,
+  ROLL_FOLDER,
+  type RollEvent,
+  SHIMS,
+  WANTED_FILE,
+  type Wanted,
+} from '../protocol.js';
 
 const LONGEST_MESSAGE = 16_000;
 const PRELOAD_OPTION = /--require "(?:[^"\\]|\\.)*roll[\\/]+preload\.cjs" ?/g;
 
 const folder = process.env[ROLL_FOLDER];
+const shims = join(folder ?? '', SHIMS);
 // Taken now, as tests fake clocks and mock the file system.
 const [append, stringify, clock] = [appendFileSync, JSON.stringify, Date.now];
 
@@ -34,6 +43,11 @@ function rewrite(name: string, edit: (value: string) => string): void {
   else delete process.env[name];
 }
 
+/** A stand-in takes itself off PATH, but the scripts of a package manager that it started need it too. */
+export function keepShims(): void {
+  if (!process.env.PATH?.includes(shims) && existsSync(shims)) rewrite('PATH', (path) => shims + delimiter + path);
+}
+
 /** Gives the tests the environment that they would have had, so that a runner which one of them starts is not heard. */
 function withdraw(): void {
   const without = (ours: (path: string) => boolean) => (paths: string) =>
@@ -49,7 +63,7 @@ function withdraw(): void {
   );
   rewrite(
     'PATH',
-    without((path) => path === join(folder ?? '', 'bin')),
+    without((path) => path === shims),
   );
 }
 

@@ -1,4 +1,4 @@
-"""Registers a plugin with the first pytest configuration of the process. `Recorder` is given by sitecustomize."""
+"""Registers a plugin with the first pytest configuration of the process. `Recorder` is given by the finder."""
 import functools
 import inspect
 import os

@@ -1,9 +1,8 @@
-"""Writes the events of protocol.ts."""
+"""Writes the events of protocol.ts. `HERE` is given by the finder."""
 import json
 import os
 import time
 
-HERE = os.path.dirname(os.path.abspath(__file__))
 LONGEST_MESSAGE = 16000
 # Taken now, as tests mock them.
 write, dumps, getpid = os.write, json.dumps, os.getpid

@@ -1,4 +1,4 @@
-"""Hears the first run of unittest's text runner, which Django uses too. `Recorder` is given by sitecustomize."""
+"""Hears the first run of unittest's text runner, which Django uses too. `Recorder` is given by the finder."""
 import functools
 import os
 import re
