@@ -4,8 +4,9 @@ import { apartFrom } from '../checks/environment.js';
 import { type CheckResult, unverified } from '../checks/result.js';
 import { resultOf, runCheck } from '../checks/run-check.js';
 import { mostAtOnce, runChecks } from '../checks/scheduler.js';
-import type { Check, Command, CommandCheck, Contract } from '../contract/model.js';
-import type { Alteration, Checkout } from '../repo/checkout.js';
+import type { Check, Contract } from '../contract/model.js';
+import { SETUP_ID, setupCheck } from '../proofs/scratch/setup.js';
+import { type Alteration, type Checkout, CLOCK_TICK_MS } from '../repo/checkout.js';
 import { withCheckouts } from '../repo/checkout-folder.js';
 import type { Git } from '../repo/git.js';
 import { pathMatcher } from '../system/globs.js';
@@ -27,17 +28,7 @@ interface CleanResults {
   setup?: CheckResult;
 }
 
-const SETUP_ID = '(setup)';
-const SETUP_TIMEOUT_MS = 30 * 60_000;
-/** File times advance in ticks. A change made in the tick in which the checkout was noted would not show. */
-const CLOCK_TICK_MS = 12;
-
 const needsFiles = (check: Check): boolean => check.kind !== 'file' && (check.kind !== 'http' || Boolean(check.serve));
-
-function setupCheck(run: Command, env: Contract['env']): CommandCheck {
-  const plain = { parallel: false, ignores: [], outputs: [], failsBefore: false, expect: { exit: [0], output: [] } };
-  return { ...plain, id: SETUP_ID, kind: 'command', run, env, timeoutMs: SETUP_TIMEOUT_MS };
-}
 
 /** One for each parallel check, and one for the rest unless they are all over by then. */
 function checkoutsNeeded(checks: readonly Check[]): number {

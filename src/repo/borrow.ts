@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Git, splitNul } from './git.js';
+import { resolveRevision } from './revisions.js';
 
 /** Where a partial clone, Git LFS and submodules find what they lack, and what the file system can do. */
 const CARRIED =
@@ -29,14 +30,25 @@ function configOf(source: Git, commit: string): string {
  */
 export function borrowRepository(source: Git, commit: string, gitDir: string): void {
   const { commonDir } = source.repository;
+  const { store } = source;
+  // A snapshot's objects are in the store, or in this run's folder where the store cannot be written.
+  const objects = [commonDir, store.dir, store.scratch].map((folder) => join(folder, 'objects')).filter(existsSync);
   for (const folder of ['objects/info', 'refs', 'hooks', 'info']) mkdirSync(join(gitDir, folder), { recursive: true });
   const refs = ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/tags', 'refs/remotes'];
   const files = {
     HEAD: `${commit}\n`,
     config: configOf(source, commit),
     'packed-refs': source.bytes(refs),
-    'objects/info/alternates': `${join(commonDir, 'objects')}\n`,
+    'objects/info/alternates': `${objects.join('\n')}\n`,
   };
   for (const [name, content] of Object.entries(files)) writeFileSync(join(gitDir, name), content);
   if (existsSync(join(commonDir, 'shallow'))) copyFileSync(join(commonDir, 'shallow'), join(gitDir, 'shallow'));
+}
+
+/** A commit that holds a tree, so that a check which asks git finds a clean checkout with the user's history. */
+export function commitHolding(git: Git, tree: string, head: string | undefined): string {
+  if (head && resolveRevision(git, head, 'tree') === tree) return head;
+  const maker = 'donewhen <> 1000000000 +0000';
+  const input = `tree ${tree}\n${head ? `parent ${head}\n` : ''}author ${maker}\ncommitter ${maker}\n\nScratch\n`;
+  return git.text(['hash-object', '-t', 'commit', '-w', '--stdin'], { input, writes: true });
 }

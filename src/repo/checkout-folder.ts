@@ -12,13 +12,13 @@ import { removeAll } from './file-copy.js';
 import type { Git } from './git.js';
 
 /** Removing a large tree can take longer than all the checks, and the verdict does not depend on it. */
-const MOST_FILES_TO_WAIT_FOR = 5000;
+export const MOST_FILES_TO_WAIT_FOR = 5000;
 
 /** Containers may share a temporary folder, and a process id means something in one of them only. */
 const prefix = (): string => `donewhen-verify-${shortId(hostname())}-`;
 
 /** Some CI jobs and sandboxes point TMPDIR into the working tree. */
-function temporaryFolder(project: string): string {
+export function temporaryFolder(project: string): string {
   const usual = realFolder(tmpdir());
   return isWithin(usual, project) && existsSync('/tmp') ? realFolder('/tmp') : usual;
 }
@@ -30,11 +30,12 @@ function discard(folder: string): void {
   } catch {}
 }
 
+export const isOurs = (path: string): boolean => statOf(path)?.uid === (process.getuid?.() ?? 0);
+
 function clearAbandoned(parent: string): void {
   for (const name of readdirSync(parent).filter((each) => each.startsWith(prefix()))) {
     const pid = Number.parseInt(name.slice(prefix().length), 10);
-    const isOurs = statOf(join(parent, name))?.uid === (process.getuid?.() ?? 0);
-    if (!pid || !isOurs || isAlive(pid)) continue;
+    if (!pid || !isOurs(join(parent, name)) || isAlive(pid)) continue;
     endOrphansOf(pid);
     discard(join(parent, name));
   }
@@ -48,18 +49,29 @@ function discardInBackground(folder: string): void {
     .unref();
 }
 
+/** Gets rid of a folder that holds about so many files. */
+export function dispose(folder: string, files: number): void {
+  if (files > MOST_FILES_TO_WAIT_FOR) discardInBackground(folder);
+  else discard(folder);
+}
+
 /**
- * Lets `work` make checkouts of a commit, and first clears those of runs that were killed. They lie outside the
- * repository, where no tool that searches upwards can find the user's `node_modules` or settings.
+ * A new folder for this run, made after clearing those of runs that were killed. It lies outside the repository, where
+ * no tool that searches upwards can find the user's `node_modules` or settings.
  */
+export function makeRunFolder(project: string): string {
+  const parent = temporaryFolder(project);
+  clearAbandoned(parent);
+  return mkdtempSync(join(parent, `${prefix()}${process.pid}-`));
+}
+
+/** Lets `work` make checkouts of a commit. */
 export async function withCheckouts<T>(
   git: Git,
   commit: string,
   work: (create: () => Checkout) => Promise<T>,
 ): Promise<T> {
-  const parent = temporaryFolder(git.repository.root);
-  clearAbandoned(parent);
-  const folder = mkdtempSync(join(parent, `${prefix()}${process.pid}-`));
+  const folder = makeRunFolder(git.repository.root);
   const made: Checkout[] = [];
   try {
     return await work(() => {
@@ -68,7 +80,9 @@ export async function withCheckouts<T>(
       return checkout;
     });
   } finally {
-    if (made.reduce((sum, { size }) => sum + size, 0) > MOST_FILES_TO_WAIT_FOR) discardInBackground(folder);
-    else discard(folder);
+    dispose(
+      folder,
+      made.reduce((sum, { size }) => sum + size, 0),
+    );
   }
 }

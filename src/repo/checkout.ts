@@ -27,6 +27,11 @@ const UNALTERED: Alteration = { movedHead: false, changed: [], created: [] };
 /** Also for a repository that git can no longer read. */
 const HEADLESS: Alteration = { ...UNALTERED, movedHead: true };
 
+/** File times advance in ticks. A change made in the tick in which the checkout was noted would not show. */
+export const CLOCK_TICK_MS = 12;
+
+export const checkoutSettings = (): string[] => [`checkout.workers=${Math.ceil(availableParallelism() / 2)}`];
+
 const isInGitFolder = (path: RawPath): boolean => path === '.git' || path.startsWith('.git/');
 
 /** The files of one commit, which can be put back as they were after each check. */
@@ -53,7 +58,7 @@ export class Checkout {
     borrowRepository(source, commit, gitDir);
     this.#git.bytes(['read-tree', '--reset', '-u', commit], {
       index: this.#index,
-      config: [`checkout.workers=${Math.ceil(availableParallelism() / 2)}`],
+      config: checkoutSettings(),
     });
     copyFileSync(this.#index, join(gitDir, 'index'));
     this.#inventory = new Inventory(this.root);
