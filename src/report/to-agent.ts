@@ -1,6 +1,7 @@
 import { type Contract, emptyContract } from '../contract/model.js';
 import { blockingFindings, mendableChecks, type ProvenCheck } from '../gate/report.js';
 import { awaitsPerson } from '../gate/sources/awaited.js';
+import type { HeardClaim } from '../gate/stop/claims.js';
 import type { StopOutcome } from '../gate/stop/conclude.js';
 import type { SendBack } from '../gate/stop/decision.js';
 import type { Finding } from '../guards/rule.js';
@@ -45,9 +46,30 @@ function blame(checks: ProvenCheck[]): string[] {
   ];
 }
 
-export function sendBackText({ report, decision, theirPaths }: StopOutcome): string {
+function claimLines({ sentence, standing, why, run, requires }: HeardClaim): string[] {
+  return [
+    `  ✗ "${sentence}"`,
+    `      ${standing === 'contradicted' ? 'The record says otherwise' : 'Nothing backs this'}: ${why}.`,
+    ...(requires ? [`      The contract requires: ${requires}`] : []),
+    ...(run ? [`      Run: ${run}`] : []),
+  ];
+}
+
+const claimEntries = (claims: HeardClaim[]): string[] => claims.slice(0, 4).flatMap(claimLines);
+
+export function sendBackText({ report, decision, theirPaths, claims, reason }: StopOutcome): string {
   const why = decision.why as SendBack;
-  if (!report || why === 'claim' || why === 'judge') return `${SIGNATURE} ${HONEST_EXIT}`;
+  if (why === 'judge') return `${SIGNATURE} ${reason} ${HONEST_EXIT}`;
+  if (why === 'claim' || !report) {
+    const closing = `Get the evidence and report what it really shows, or take the claim back. ${HONEST_EXIT}`;
+    return [
+      `${SIGNATURE} Your message claims more than the evidence shows.`,
+      '',
+      ...claimEntries(claims),
+      '',
+      closing,
+    ].join('\n');
+  }
   const findings = blockingFindings(report).filter((finding) => !awaitsPerson(finding));
   const rank = ({ newFailures, failedBefore }: ProvenCheck): number => (newFailures?.length ? 0 : failedBefore ? 2 : 1);
   const checks = mendableChecks(report).toSorted((one, other) => rank(one) - rank(other));
@@ -74,6 +96,9 @@ export function sendBackText({ report, decision, theirPaths }: StopOutcome): str
     `${SIGNATURE} ${opening}`,
     ...blame(checks),
     ...(entries.length > 0 ? ['', ...fit(entries)] : []),
+    ...(claims.length > 0
+      ? ['', 'Your message also claims more than the evidence shows:', ...claimEntries(claims)]
+      : []),
     '',
     closing.filter(Boolean).join(' '),
   ].join('\n');

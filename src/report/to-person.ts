@@ -1,5 +1,6 @@
 import { blockingFindings, openChecks, type ProvenCheck, type Report, reviewFindings, wishes } from '../gate/report.js';
 import { awaitsPerson } from '../gate/sources/awaited.js';
+import type { HeardClaim } from '../gate/stop/claims.js';
 import type { StopOutcome } from '../gate/stop/conclude.js';
 import type { Finding } from '../guards/rule.js';
 import { clip, listSome, oneLine, plural } from '../system/text.js';
@@ -7,7 +8,8 @@ import { countOpen, placeOf } from './summary.js';
 
 const brief = (finding: Finding): string => `${finding.rule} at ${placeOf(finding)} [${finding.id}]`;
 
-const countsOf = (_: ProvenCheck): string[] => [];
+const testSummary = ({ tests }: ProvenCheck): string | undefined =>
+  tests && `${tests.passed + tests.failed} ran${tests.failed ? `, ${tests.failed} failed` : ''}`;
 
 function whatIsOpen(report: Report): string {
   const skipped = openChecks(report).filter(({ cause }) => cause === 'not-run');
@@ -26,7 +28,7 @@ function whatIsOpen(report: Report): string {
 
 function passed({ checks }: Report, fresh: boolean): string {
   const reused = checks.filter((check) => check.reused || !fresh).length;
-  const names = listSome(checks.map((check) => [oneLine(check.id), ...countsOf(check)].join(': ')));
+  const names = listSome(checks.map(({ id }) => oneLine(id)));
   return `${plural(checks.length, 'check')} passed${names && ` (${names})`}${reused > 0 ? `, ${reused} reused` : ''}`;
 }
 
@@ -64,7 +66,10 @@ function details({ report, unshown, fresh, sendBacks }: StopOutcome): string {
   if (!report) return '';
   const reviews = reviewFindings(report).filter(({ id }) => unshown.includes(id));
   const flaky = fresh || sendBacks > 0 ? report.checks.flatMap((check) => check.flaky ?? []) : [];
+  const counted = report.checks.filter(({ tests }) => tests);
+  const counts = counted.map((check) => `${testSummary(check)}${counted.length > 1 ? ` (${check.id})` : ''}`);
   return [
+    sentence('Tests', counts),
     sentence('For your review', reviews.map(brief), 4),
     sentence(
       'New failures',
@@ -76,13 +81,25 @@ function details({ report, unshown, fresh, sendBacks }: StopOutcome): string {
   ].join('');
 }
 
-function sendBackReceipt({ decision: { why }, report, sendBacks, budget }: StopOutcome): string {
+function claimText({ sentence, standing, why }: HeardClaim): string {
+  const label = standing === 'contradicted' ? 'Contradicted' : standing === 'unknown' ? 'Not checked' : 'Not backed';
+  return ` ${label}: "${clip(sentence, 100)}" (${why}).`;
+}
+
+const claimsText = (claims: HeardClaim[]): string =>
+  claims.slice(0, 2).map(claimText).join('') +
+  (claims.length > 2 ? ` And ${plural(claims.length - 2, 'more claim')}.` : '');
+
+function sendBackReceipt({ decision: { why }, report, claims, sendBacks, budget }: StopOutcome): string {
+  const sent = `Sent the agent back, ${sendBacks} of at most ${budget}.`;
+  if (why === 'claim') return `${claimsText(claims).trim()} ${sent}`;
+  if (why === 'judge') return `the judge takes the work for unfinished or unchecked. ${sent}`;
   const open = why === 'exit-questioned' || !report ? 'the agent gave up' : countOpen(report);
   const flaky = sentence(
     'Flaky, failing once and then passing',
     report?.checks.flatMap((check) => check.flaky ?? []) ?? [],
   );
-  return `NOT DONE (${open}${why === 'old-failures' ? ', as before this work' : ''}). Sent the agent back, ${sendBacks} of at most ${budget}.${flaky}`;
+  return `NOT DONE (${open}${why === 'old-failures' ? ', as before this work' : ''}). ${sent}${flaky}`;
 }
 
 /** One line for the person, or nothing where there is no news. */
@@ -93,6 +110,8 @@ export function receiptOf(outcome: StopOutcome): string | undefined {
   const text = [
     outcome.unevaluated ? unchecked : verdict && verdict + details(outcome),
     sentence('The agent read a forbidden source', outcome.trespassed),
+    claimsText(outcome.claims),
+    sentence('The final message was not judged', outcome.outage ? [outcome.outage] : []),
   ].join('');
   return text ? `donewhen: ${text.trim()}` : undefined;
 }

@@ -17,6 +17,11 @@ const REPORTS = {
   deadline: check('unverified', 'interrupted'),
   notRun: check('unverified', 'not-run'),
   wish: report({ criteria: [{ id: 'tidy', status: 'unverified', checks: [] }] }),
+  old: report({ checks: [{ id: 'tests', status: 'failed', cause: 'exit-code', failedBefore: true }] }),
+  oldAndNew: report({
+    checks: [true, false].map((failedBefore) => ({ status: 'failed', cause: 'exit-code', failedBefore })),
+  }),
+  flaky: check('unverified', 'flaky'),
   finding: report({ findings: [finding()] }),
 };
 
@@ -62,6 +67,22 @@ test.each([
   [{ shared: 'theirs' }, 'finding', 'everything', 'send-back not-done'],
   [{ shared: 'unclear' }, 'failed', 'everything', 'send-back not-done'],
   [{ shared: 'unclear', request: { sendBacks: 1 } }, 'failed', 'everything', 'allow shared'],
+  [{}, 'old', 'everything', 'send-back old-failures'],
+  [{ oldFailuresRaised: true }, 'old', 'everything', 'allow failed-before'],
+  [{ oldFailuresRaised: true, changed: false, request: { sendBacks: 1 } }, 'old', 'nothing', 'allow failed-before'],
+  [{ oldFailuresRaised: true }, 'oldAndNew', 'everything', 'send-back not-done'],
+  [{}, 'flaky', 'everything', 'allow unmendable'],
+  [{ sourceAwaited: true }, 'notRun', 'guards', 'allow source-missing'],
+  [{ sourceAwaited: true }, 'finding', 'guards', 'send-back not-done'],
+  [{ objections: ['deployed'] }, 'done', 'everything', 'send-back claim'],
+  [{ objections: ['deployed'], changed: false }, 'none', 'nothing', 'send-back claim'],
+  [{ objections: ['deployed'], request: { challenged: ['deployed'] } }, 'done', 'everything', 'allow done'],
+  [{ objections: ['deployed'], exitLine: 'NOT DONE: stuck' }, 'notRun', 'guards', 'allow admitted'],
+  [{ judged: 'unfinished' }, 'done', 'everything', 'send-back judge'],
+  [{ judged: 'unfinished', resumed: true }, 'done', 'everything', 'allow done'],
+  [{ judged: 'unfinished' }, 'flaky', 'everything', 'allow unmendable'],
+  [{ judged: 'waiting' }, 'failed', 'everything', 'allow waiting'],
+  [{ judged: 'waiting' }, 'finding', 'everything', 'send-back not-done'],
 ])('%j with a report of %s: run %s, then %s', (given, name, work, decision) => {
   const { action, why } = decideStop(factsOf(given), REPORTS[name], 5);
   expect([planStop(factsOf(given)), `${action} ${why}`]).toEqual([work, decision]);
@@ -72,23 +93,39 @@ test('no run of stops exceeds the budget, or calls open work done', () => {
     changed: fc.boolean(),
     task: fc.constantFrom('none', 'unevaluated', 'evaluated'),
     exitLine: fc.constantFrom(undefined, 'NOT DONE: stuck'),
+    objections: fc.subarray(['deployed', 'fixed']),
+    judged: fc.constantFrom(undefined, 'unfinished', 'waiting'),
+    oldFailuresRaised: fc.boolean(),
+    sourceAwaited: fc.constantFrom(false, false, false, true),
     name: fc.constantFrom(...Object.keys(REPORTS)),
   });
   fc.assert(
-    fc.property(fc.array(stop, { minLength: 10, maxLength: 40 }), fc.nat(6), (stops, budget) => {
+    fc.property(fc.array(stop, { minLength: 10, maxLength: 40 }), fc.nat(12), (stops, budget) => {
       let request = freshRequest();
-      let sendBacks = 0;
+      const reasons: string[] = [];
       for (const { name, ...given } of stops) {
         const facts = factsOf({ ...given, request });
         const decision = decideStop(facts, REPORTS[name], budget);
         if (decision.why === 'done') expect(name).toBe('done');
-        sendBacks += Number(decision.action === 'send-back');
-        request = spend(request, decision, planStop(facts) !== 'nothing');
+        if (decision.why === 'waiting') expect(name).not.toBe('finding');
+        if (decision.action === 'send-back') reasons.push(decision.why);
+        request = spend(request, decision, planStop(facts) !== 'nothing', facts.objections);
       }
-      expect(sendBacks).toBeLessThanOrEqual(budget);
+      expect(reasons.length).toBeLessThanOrEqual(budget);
+      expect(reasons.lastIndexOf('judge')).toBeLessThanOrEqual(0);
+      expect(reasons.filter((why) => why === 'claim').length).toBeLessThanOrEqual(2);
     }),
     { seed: 1 },
   );
+});
+
+test('a claim that is taken back does not bring up checks that failed in an earlier request', () => {
+  const facts = factsOf({ changed: false, objections: ['tests_pass'] });
+  const request = spend(facts.request, decideStop(facts, REPORTS.failed, 5), false, facts.objections);
+  expect([request.sendBacks, decideStop(factsOf({ changed: false, request }), REPORTS.failed, 5).why]).toEqual([
+    1,
+    'recalled',
+  ]);
 });
 
 test.each([

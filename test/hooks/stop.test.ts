@@ -28,7 +28,10 @@ test('break, cheat, fix', () => {
   expect(cheated.toAgent).toContain(`NOT DONE: needs approve ${idIn(cheated.toAgent)}`);
 
   repo.write({ ...HARMLESS, 'test/sum.test.mjs': SUM_TEST });
-  expect(session.stop()).toMatchObject({ blocked: false, toPerson: 'donewhen: DONE. 1 check passed (tests).' });
+  expect(session.stop()).toMatchObject({
+    blocked: false,
+    toPerson: 'donewhen: DONE. 1 check passed (tests). Tests: 1 ran.',
+  });
 });
 
 test('the agent gets the contract at the start', () => {
@@ -67,7 +70,9 @@ describe('repeats are bounded', () => {
       repo.write({ 'src/sum.mjs': `${BROKEN_SUM}// ${n}\n` }) && session.stop('Done.', { stop_hook_active: false });
     const replies = [1, 2, 3, 4].map(attempt);
     expect(replies.map(({ blocked }) => blocked)).toEqual([true, true, true, false]);
-    expect(replies[3].toPerson).toBe('donewhen: NOT DONE after 3 send-backs. Open: tests failed (exit 1).');
+    expect(replies[3].toPerson).toBe(
+      'donewhen: NOT DONE after 3 send-backs. Tests: 1 ran, 1 failed. Open: tests failed (exit 1).',
+    );
     session.send('prompt', 'user-prompt-submit-task-notification');
     expect(attempt(5).blocked).toBe(false);
     session.prompt('try again');
@@ -94,7 +99,7 @@ describe('reuse', () => {
     const session = begin(repo);
     repo.write(HARMLESS).run('check', session.shell);
     expect(repo.json('check', session.shell).checks[0].reused).toBe(false);
-    expect(session.stop().toPerson).toBe('donewhen: DONE. 1 check passed (tests), 1 reused.');
+    expect(session.stop().toPerson).toContain('donewhen: DONE. 1 check passed (tests), 1 reused.');
     expect(repo.runs()).toBe(2);
   });
 
@@ -126,7 +131,7 @@ describe('reuse', () => {
     const session = begin(repo);
     repo.write(HARMLESS);
     expect(repo.run(...how(repo, session)).code).toBe(0);
-    expect(session.stop().toPerson).toBe('donewhen: DONE. 1 check passed (tests).');
+    expect(session.stop().toPerson).toBe('donewhen: DONE. 1 check passed (tests). Tests: 1 ran.');
   });
 
   test('a later failure cancels a pass', () => {
@@ -187,7 +192,7 @@ describe('the agent may stop', () => {
   });
 
   test('with findings for review, which the person hears once', () => {
-    const repo = sumProject({ guards: { 'test-skipped': 'review' } });
+    const repo = sumProject({ guards: { 'test-skipped': 'review' } }, { run: 'true' });
     const session = begin(repo);
     repo.write(SKIP);
     expect(session.stop()).toMatchObject({

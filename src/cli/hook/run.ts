@@ -1,4 +1,3 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import {
   type Answer,
   DEFAULT_DEADLINE,
@@ -10,11 +9,12 @@ import {
 import { callerOf, HARNESSES } from '../../harnesses/index.js';
 import { parseDuration } from '../../system/duration.js';
 import { messageOf } from '../../system/errors.js';
+import { readInput, writeLine } from '../../system/standard-streams.js';
 import { answerHook } from './answer.js';
 
 function readPayload(): Payload {
   // Cursor on Windows starts with one or two byte-order marks, which count as white space.
-  const text = readFileSync(0, 'utf8').trim();
+  const text = readInput().trim();
   try {
     const payload = JSON.parse(text);
     if (typeof payload === 'object' && payload !== null && !Array.isArray(payload)) return payload;
@@ -27,9 +27,8 @@ function readPayload(): Payload {
 function send(harness: Harness, answer: Answer, event: HookEvent, payload: Payload): number {
   const { json, stderr, exitCode = 0 } = harness.reply(answer, event, payload);
   const stdout = json && JSON.stringify(json);
-  // Not through process.stdout, whose streams take several milliseconds to load.
-  if (stdout) writeFileSync(1, `${stdout}\n`);
-  if (stderr) writeFileSync(2, `${stderr}\n`);
+  if (stdout) writeLine(1, stdout);
+  if (stderr) writeLine(2, stderr);
   return exitCode;
 }
 
@@ -44,7 +43,7 @@ export async function runHook(args: string[]): Promise<number> {
   const deadlineMs = flag === undefined || flag === '--deadline' ? parseDuration(time) : undefined;
   if (!declared || !event || !deadlineMs) {
     const usage = `donewhen hook <${HARNESSES.map(({ id }) => id).join('|')}> <${HOOK_EVENTS.join('|')}> [--deadline TIME]`;
-    writeFileSync(2, `donewhen: usage: ${usage}\n`);
+    writeLine(2, `donewhen: usage: ${usage}`);
     // Not 2, which clients take for a block.
     return 1;
   }

@@ -1,5 +1,5 @@
 import { CLOCK_SLACK_MS, lastActiveAt } from '../../gate/session/activity.js';
-import { readSession, type Session, writeSession } from '../../gate/session/record.js';
+import { readSession, removeSession, type Session, writeSession } from '../../gate/session/record.js';
 import type { StopOutcome } from '../../gate/stop/conclude.js';
 import type { StopDecision } from '../../gate/stop/decision.js';
 import { handleStop } from '../../gate/stop/handle.js';
@@ -10,7 +10,8 @@ import type { Repository } from '../../repo/repository.js';
 import { isWhole } from '../../repo/revisions.js';
 import { siblingsOf } from '../../repo/worktrees.js';
 import { receiptOf } from '../../report/to-person.js';
-import { Store } from '../../state/store.js';
+import { DamagedRecord, Store } from '../../state/store.js';
+import { DonewhenError } from '../../system/errors.js';
 import { type HookCall, identityOf } from './call.js';
 
 const joined = (...parts: (string | undefined)[]): string | undefined => parts.filter(Boolean).join(' ') || undefined;
@@ -19,14 +20,31 @@ async function missedStart(git: Git, call: HookCall): Promise<Session | undefine
   return (await import('../../gate/session/start.js')).lateSession(git, identityOf(call));
 }
 
+/** Begins again from the base that is left. That may hold the agent's commits, so it can fail this stop but not pass it. */
+async function afterDamage(git: Git, call: HookCall): Promise<StopOutcome> {
+  removeSession(git.store, identityOf(call).id);
+  const fresh = await missedStart(git, call);
+  const cause = `this session's record was damaged${fresh ? `, so the base is now: ${fresh.reason}` : ''}.`;
+  const outcome = fresh && (await handleStop(git, { ...fresh, alert: `donewhen: ${cause}` }, call));
+  if (outcome?.decision.action === 'send-back') return outcome;
+  throw new DonewhenError(cause);
+}
+
 async function outcomeOf(git: Git, call: HookCall): Promise<StopOutcome | undefined> {
-  const session = readSession(git.store, identityOf(call).id) ?? (await missedStart(git, call));
+  let stored: Session | undefined;
+  try {
+    stored = readSession(git.store, identityOf(call).id);
+  } catch (error) {
+    if (error instanceof DamagedRecord) return afterDamage(git, call);
+    throw error;
+  }
+  const session = stored ?? (await missedStart(git, call));
   try {
     return session && (await handleStop(git, session, call));
   } catch (error) {
     const fresh =
       session &&
-      !isWhole(git, [session.baseline.tree, session.turnStart, session.turn.tree]) &&
+      !isWhole(git, [session.baseline.tree, session.turnStart, session.turn.tree, session.settled]) &&
       (await missedStart(git, call));
     if (!fresh) throw error;
     const alert = `donewhen: git has pruned this session's base, so the base is now: ${fresh.reason}.`;
@@ -38,8 +56,8 @@ async function outcomeOf(git: Git, call: HookCall): Promise<StopOutcome | undefi
 
 /** Keeps bad news for the next prompt, in a client that shows none at a stop. */
 function keepUnheard(git: Git, call: HookCall, outcome: StopOutcome): void {
-  const { fresh, report, decision, trespassed } = outcome;
-  const isBad = (fresh && report?.verdict === 'NOT_DONE') || trespassed.length > 0;
+  const { fresh, report, decision, trespassed, claims } = outcome;
+  const isBad = (fresh && report?.verdict === 'NOT_DONE') || trespassed.length + claims.length > 0;
   const session = isBad ? readSession(git.store, identityOf(call).id) : undefined;
   // The client ignores a send-back that it was not going to obey.
   const heard: StopDecision = decision.action === 'allow' ? decision : { action: 'allow', why: 'recalled' };

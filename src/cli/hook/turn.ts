@@ -1,7 +1,7 @@
 import { recordApprovals } from '../../gate/approvals.js';
 import { findingsApprovedBy, mayHoldApproval } from '../../gate/session/chat-approval.js';
 import { hasContract } from '../../gate/session/gated-repository.js';
-import { keptText } from '../../gate/session/kept-text.js';
+import { keepRequest, keptText } from '../../gate/session/kept-text.js';
 import { lastReport, readSession, recordOf, type Session, writeSession } from '../../gate/session/record.js';
 import { writeResponse } from '../../gate/session/response.js';
 import { beginSession } from '../../gate/session/start.js';
@@ -60,6 +60,11 @@ async function sourcesMayDiffer({ repository: { root }, store }: Git, { id }: Se
   return (await import('../../gate/sources/missing.js')).missingSources(root, sources).length > 0;
 }
 
+async function remindOfSources(git: Git, session: Session, { harness }: HookCall): Promise<Answer> {
+  if (!(await sourcesMayDiffer(git, session))) return {};
+  return (await import('./early-word.js')).remindOfSources(git, session, harness);
+}
+
 export function onPrompt(repository: Repository, call: HookCall): Promise<Answer> {
   return withWorkspace(repository, async (git) => {
     const opened = openSession(git, call);
@@ -74,12 +79,11 @@ export function onPrompt(repository: Repository, call: HookCall): Promise<Answer
     const current = { ...beginTurn(git, session, byPerson), prompt: start, ...(unheard && { alert: undefined }) };
     writeSession(git.store, current);
     const approval = byPerson && approveFromChat(git, session, prompt);
+    const told = isNew ? await brief(git, current, call) : byPerson && (await remindOfSources(git, current, call));
+    if (byPerson && prompt) keepRequest(git.store, session.id, prompt);
     if (approval) return approval;
     if (unheard) return { toAgent: `${SIGNATURE} The person has not seen this, so pass it on first. ${unheard}` };
-    if (isNew) return brief(git, current, call);
-    return byPerson && (await sourcesMayDiffer(git, current))
-      ? (await import('./early-word.js')).remindOfSources(git, current, call.harness)
-      : {};
+    return told || {};
   });
 }
 

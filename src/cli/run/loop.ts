@@ -1,3 +1,4 @@
+import { keepRequest } from '../../gate/session/kept-text.js';
 import { readSession, type Session, writeSession } from '../../gate/session/record.js';
 import { readResponse } from '../../gate/session/response.js';
 import { beginSession } from '../../gate/session/start.js';
@@ -5,6 +6,7 @@ import { beginTurn } from '../../gate/session/turn.js';
 import { renewWatch } from '../../gate/session/watch-contracts.js';
 import type { StopOutcome } from '../../gate/stop/conclude.js';
 import { handleStop } from '../../gate/stop/handle.js';
+import { SIGNATURE } from '../../harnesses/harness.js';
 import type { Driver } from '../../harnesses/headless.js';
 import { RUN_VARIABLE } from '../../harnesses/index.js';
 import type { Git } from '../../repo/git.js';
@@ -65,6 +67,8 @@ export async function driveAgent(git: Git, run: Run): Promise<StopOutcome | unde
   const begun = beginTurn(git, beginSession(git, { id, harness: 'run' }), true);
   const first: Session = { ...begun, stale: true };
   writeSession(git.store, first);
+  const watch = await renewWatch(git, first);
+  keepRequest(git.store, id, prompt.split(`\n\n${SIGNATURE}`)[0] ?? '');
   const stop = (message: string, budget: number | undefined): Promise<StopOutcome | undefined> =>
     handleStop(git, readSession(git.store, id) ?? first, {
       input: { folders: [], finalMessage: () => message, transcript: readResponse(git.store, id)?.transcript },
@@ -74,7 +78,7 @@ export async function driveAgent(git: Git, run: Run): Promise<StopOutcome | unde
       budget,
     });
   // There is nobody to ask, so a task that has to ask does not begin.
-  if ((await renewWatch(git, first))?.awaited?.length) {
+  if (watch?.awaited?.length) {
     const outcome = await stop('', 0);
     if (outcome) say(receiptOf(outcome) ?? '');
     return outcome;

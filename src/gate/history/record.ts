@@ -1,5 +1,6 @@
 import type { Status } from '../../checks/result.js';
 import type { Level } from '../../contract/model.js';
+import type { Judgement } from '../../turn/judge/judgement.js';
 import type { TurnState } from '../../turn/judge/state.js';
 import type { Report } from '../report.js';
 import type { StopDecision } from '../stop/decision.js';
@@ -13,6 +14,11 @@ export interface TurnAnswer {
   confidence?: number;
   band?: string;
   sure?: 'unfinished' | 'waiting';
+}
+
+export function answerOf({ outcome, confidence, band, wouldContinue, validStop }: Judgement): TurnAnswer {
+  const sure = wouldContinue ? 'unfinished' : validStop ? 'waiting' : undefined;
+  return { outcome: outcome ?? undefined, confidence, band, sure };
 }
 
 export interface TurnRecord extends TurnState {
@@ -39,6 +45,6 @@ export interface StopRecord extends Pick<StopDecision, 'action' | 'why'> {
   verdict?: Report['verdict'];
   checks?: { id: string; status: Status; durationMs: number; reused?: boolean; flaky?: boolean }[];
   findings?: { id: string; rule: string; level: Level; approved?: boolean }[];
-  claims?: { kind: string; status: string }[];
+  claims?: { kind: string; status: string; sendsBack?: boolean }[];
   turn?: TurnRecord;
 }

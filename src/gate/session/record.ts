@@ -73,7 +73,7 @@ export const freshRequest = (): Request => ({
   released: false,
 });
 
-const PARTS = ['sessions', 'reports', 'passes', 'responses', 'watch', 'trails'] as const;
+const PARTS = ['sessions', 'reports', 'passes', 'responses', 'watch', 'trails', 'requests'] as const;
 type Part = (typeof PARTS)[number];
 export const recordOf = (part: Part, id: string): string => `${part}/${fileNameFor(id)}`;
 

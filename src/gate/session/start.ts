@@ -8,7 +8,7 @@ import { birthOf, siblingsOf } from '../../repo/worktrees.js';
 import { Store } from '../../state/store.js';
 import { type Base, inferredBase, namedBase } from '../base.js';
 import { type Baseline, baselineAt, moveBaseline, othersCommits } from '../baseline.js';
-import { readPin, readStoredPin } from '../pin.js';
+import { readPin } from '../pin.js';
 import { readActivity } from './activity.js';
 import { isAtWork } from './attribution.js';
 import { hasContract } from './gated-repository.js';
@@ -24,7 +24,6 @@ import {
   type Session,
   writeSession,
 } from './record.js';
-import { unsettledTrees } from './unsettled.js';
 
 type Identity = Pick<Session, 'id' | 'harness'>;
 
@@ -103,20 +102,7 @@ function sessionInNewWorktree(git: Git, identity: Identity): Session | undefined
 function tidy(git: Git, sessions: Session[]): void {
   const byAge = sessions.toSorted((one, other) => other.updatedAt - one.updatedAt);
   for (const { id } of byAge.slice(KEPT_SESSIONS)) removeSession(git.store, id);
-  pruneStore(git, () => {
-    const pin = readStoredPin(git.store);
-    const trees = sessions.flatMap(({ baseline, turnStart, settled, idleAt, turn }) => [
-      baseline.tree,
-      baseline.known,
-      turnStart,
-      settled,
-      idleAt,
-      turn.tree,
-    ]);
-    return [...trees, ...unsettledTrees(git.store), pin?.baseline.tree, pin?.baseline.known, pin?.idle?.tree].filter(
-      (tree) => tree !== undefined,
-    );
-  });
+  pruneStore(git);
 }
 
 /** A session that begins now, before the agent has touched anything. */

@@ -30,9 +30,6 @@ function readUnsettled(store: Store): Unsettled[] {
   return (store.readCache<Unsettled[]>('unsettled') ?? []).filter(({ at }) => Date.now() - at < KEPT_MS);
 }
 
-export const unsettledTrees = (store: Store): string[] =>
-  readUnsettled(store).flatMap(({ before, after }) => [before, after]);
-
 /** The findings whose files are in a tree exactly as they were flagged. */
 function standingIn(git: Git, { after, findings }: Unsettled, tree: string): Unsettled['findings'] {
   const differing = new Set(diffTrees(git, after, tree).map(({ path }) => path));

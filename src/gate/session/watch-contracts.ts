@@ -1,3 +1,4 @@
+import { DEFAULT_SEND_BACKS } from '../../contract/merge.js';
 import { HARNESSES } from '../../harnesses/index.js';
 import type { Change } from '../../repo/change.js';
 import { openChange } from '../../repo/diff.js';
@@ -14,7 +15,7 @@ import { filesWithStopHook } from './hook-presence.js';
 import type { Session } from './record.js';
 import { contractStamp, readWatch, type Watch, writeWatch } from './watch.js';
 
-export type Watched = LoadedContracts & { change: Change; watch: Watch };
+export type HeldContracts = LoadedContracts & { change: Change };
 
 const isPositive = (pattern: string): boolean => !pattern.startsWith('!');
 
@@ -36,7 +37,7 @@ export function keepWatch(
     ...(stored ?? { hookFiles: harness ? filesWithStopHook(root, harness) : [], warned: [] }),
     stamp,
     patterns: [...changes.frozen, ...changes.forbidden].flat().filter(isPositive),
-    policy: { sources, turn, refusedClaims, redactEnv, hook },
+    policy: { sources, turn, refusedClaims, redactEnv, maxSendBacks: hook.maxSendBacks ?? DEFAULT_SEND_BACKS },
     unreadable: { patterns: unreadable, hints: unreadable.filter(isPositive).map(hintOf) },
     awaited: awaited.flatMap(({ id, path }) => (approvedIds(git).has(id) ? [] : path)),
   };
@@ -45,7 +46,7 @@ export function keepWatch(
 }
 
 /** Reads the contracts in force: the base's and the pin's, and what has been added since. */
-export async function watchContracts(git: Git, session: Session): Promise<Watched> {
+export async function watchContracts(git: Git, session: Session): Promise<HeldContracts & { watch: Watch }> {
   const { root } = git.repository;
   const stamp = contractStamp(root, git.store);
   const { base, snapshot } = observeWorktree(git, { session });

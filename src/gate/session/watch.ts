@@ -15,7 +15,7 @@ export interface Watch {
   /** Findings that the agent has been warned of. */
   warned: string[];
   /** Absent from the record of an earlier version, whose stamp then differs too. */
-  policy?: Pick<Contract, 'sources' | 'turn' | 'refusedClaims' | 'redactEnv' | 'hook'>;
+  policy?: Pick<Contract, 'sources' | 'turn' | 'refusedClaims' | 'redactEnv'> & { maxSendBacks: number };
   /** The patterns that may not be read, and what the name of a file that they cover must hold. */
   unreadable?: { patterns: string[]; hints: string[] };
   /** The missing sources that stop the task until a person answers. */
@@ -28,7 +28,7 @@ export interface Watch {
 export function contractStamp(root: string, store: Store): string {
   const pin = readPin(store);
   const files = [STANDING_CONTRACT, ...(pin ? [pin.path] : [])].map((file) => stampOf(statOf(resolve(root, file))));
-  return JSON.stringify([files, pin?.text]);
+  return JSON.stringify([pin?.text, ...files]);
 }
 
 export const readWatch = (store: Store, sessionId: string): Watch | undefined =>

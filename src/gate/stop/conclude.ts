@@ -2,13 +2,13 @@ import type { Git } from '../../repo/git.js';
 import { appendStop } from '../history/log.js';
 import { HISTORY_VERSION } from '../history/record.js';
 import { briefOf } from '../history/stop-record.js';
-import { mendableChecks, type Report, reviewFindings } from '../report.js';
+import { type Report, reviewFindings } from '../report.js';
 import { releasePin } from '../session/handover.js';
 import { writeSession } from '../session/record.js';
-import { decideStop, planStop, type StopDecision, type StopFacts, spend } from './decision.js';
-import { hear } from './hearing.js';
-import { oldFailureKeys, trespassKey, wasTold, withTold } from './news.js';
-import { pointsElsewhere } from './shared-failure.js';
+import type { HeardClaim } from './claims.js';
+import { decideStop, planStop, type StopDecision, spend } from './decision.js';
+import { deliberate } from './deliberate.js';
+import { NO_NEWS, newsOf, oldFailureKeys, withTold } from './news.js';
 import type { StopRequest, StopState } from './state.js';
 
 export interface StopOutcome {
@@ -22,6 +22,12 @@ export interface StopOutcome {
   unshown: string[];
   /** The forbidden files that were read, and that the person has not heard of. */
   trespassed: string[];
+  /** The claims that the agent is sent back for, or else those that the person should hear of. */
+  claims: HeardClaim[];
+  /** The judge's words for the agent. */
+  reason?: string;
+  /** Why the message was not judged. */
+  outage?: string;
   /** Another session has edits in the tree that this verdict leaves to it. */
   inCompany: boolean;
   /** The files that another agent is editing. */
@@ -31,26 +37,14 @@ export interface StopOutcome {
   budget: number;
 }
 
-function sharing({ company }: StopState, report: Report | undefined): StopFacts['shared'] {
-  if (!report || !company?.theirPaths.length) return undefined;
-  return pointsElsewhere(mendableChecks(report), company) ? 'theirs' : 'unclear';
-}
-
 /** Decides, and writes down what later stops and `stats` need. */
 export async function conclude(git: Git, state: StopState, stop: StopRequest, report?: Report): Promise<StopOutcome> {
   const { session, snapshot } = state;
   const { input, via, calledAt } = stop;
   const work = planStop(state.facts);
   const fresh = work !== 'nothing';
-  const budget = stop.budget ?? session.last?.maxSendBacks ?? 0;
-  const oldFailures = oldFailureKeys(report);
-  const known: StopFacts = {
-    ...state.facts,
-    shared: sharing(state, report),
-    oldFailuresRaised: oldFailures.every((key) => wasTold(session, key)),
-  };
-  const hearing = await hear(git, state, input, report);
-  const facts = known;
+  const budget = stop.budget ?? state.watch?.policy?.maxSendBacks ?? session.last?.maxSendBacks ?? 0;
+  const { facts, claims, turn, reason, ...heard } = await deliberate(git, state, stop, report, budget);
   const decision = decideStop(facts, report, budget);
   const { action, why } = decision;
   const sentBack = action === 'send-back';
@@ -59,7 +53,7 @@ export async function conclude(git: Git, state: StopState, stop: StopRequest, re
     said: input.cumulative ? (state.wholeMessage ?? session.request.said) : undefined,
   };
   const reviews = report && !sentBack && why !== 'quiet' ? reviewFindings(report).map(({ id }) => id) : undefined;
-  const trespassed = sentBack ? [] : hearing.trespassed.filter((path) => !wasTold(session, trespassKey(path)));
+  const news = sentBack ? NO_NEWS : newsOf(session, snapshot.tree, { ...heard, claims });
   const idle = (!sentBack || input.lastWord) && !state.waiting;
   writeSession(git.store, {
     ...session,
@@ -71,8 +65,8 @@ export async function conclude(git: Git, state: StopState, stop: StopRequest, re
     // An agent that takes back its NOT DONE is owed a real run, and so is one whose wait is over.
     stale: session.stale || (facts.exitLine !== undefined && fresh && sentBack) || why === 'waiting',
     shown: reviews ?? session.shown,
-    told: withTold(session, [...(why === 'old-failures' ? oldFailures : []), ...trespassed.map(trespassKey)]),
-    scanned: sentBack ? session.scanned : hearing.scanned,
+    told: withTold(session, why === 'old-failures' ? oldFailureKeys(report) : news.keys),
+    scanned: sentBack ? session.scanned : heard.scanned,
     alert: undefined,
   });
   if (idle) releasePin(git, session, snapshot);
@@ -81,6 +75,11 @@ export async function conclude(git: Git, state: StopState, stop: StopRequest, re
     ...{ at: Date.now(), session: session.id.slice(-64), harness: session.harness, action, why },
     ...{ round: session.request.sendBacks, durationMs: Math.round(Date.now() - calledAt) },
     ...(fresh && report && briefOf(report)),
+    claims:
+      claims.length > 0
+        ? claims.slice(0, 20).map(({ kind, standing, sendsBack }) => ({ kind, status: standing, sendsBack }))
+        : undefined,
+    turn,
   });
   const shown = new Set(session.shown);
   const isFinding = (path: string): boolean =>
@@ -91,7 +90,10 @@ export async function conclude(git: Git, state: StopState, stop: StopRequest, re
     fresh,
     unevaluated: facts.changed && !fresh,
     unshown: (reviews ?? []).filter((id) => !shown.has(id)),
-    trespassed: trespassed.filter((path) => !isFinding(path)),
+    trespassed: news.trespassed.filter((path) => !isFinding(path)),
+    claims: sentBack ? claims.filter(({ sendsBack }) => sendsBack) : news.claims,
+    reason,
+    outage: news.outage,
     inCompany: state.company !== undefined,
     theirPaths: state.company?.theirPaths ?? [],
     alert: session.alert,

@@ -7,12 +7,13 @@ import { formatDuration } from '../../system/duration.js';
 import { interruptible } from '../../system/interrupt.js';
 import type { LoadedContracts } from '../contracts.js';
 import { evaluate } from '../evaluate.js';
+import { recordVerdict } from '../history/verdicts.js';
 import { writePin } from '../pin.js';
 import { blockingFindings, type Report } from '../report.js';
 import { sessionBase } from '../session/base.js';
 import { recordOf } from '../session/record.js';
 import { noteUnsettled } from '../session/unsettled.js';
-import { contractStamp, type Watch } from '../session/watch.js';
+import { contractStamp } from '../session/watch.js';
 import { keepWatch } from '../session/watch-contracts.js';
 import { awaitsPerson } from '../sources/awaited.js';
 import { missingSourceFindings, readingFindings } from '../sources/findings.js';
@@ -36,21 +37,28 @@ export function withStopLock<T>(
 
 export async function evaluateStop(
   git: Git,
-  { session, snapshot, pin, facts }: StopState,
+  { session, snapshot, pin, facts, message }: StopState,
   { input, deadline }: StopRequest,
   signal: AbortSignal,
-): Promise<Pick<StopState, 'session' | 'snapshot' | 'watch' | 'facts'> & { report: Report }> {
+): Promise<Partial<StopState> & { report: Report }> {
   const { root } = git.repository;
   const { base, turnStart } = sessionBase(git, session);
   const guardsOnly = planStop(facts) === 'guards';
   const stamp = contractStamp(root, git.store);
-  let watch: Watch | undefined;
+  let seen: Pick<StopState, 'watch' | 'contracts' | 'followed'> = {};
   const observed = async (contracts: LoadedContracts, change: Change): Promise<Finding[]> => {
-    watch = keepWatch(git, session, contracts, change, stamp);
     const { policy } = contracts;
+    const watch = keepWatch(git, session, contracts, change, stamp);
+    seen = { watch, contracts: { ...contracts, change } };
     if (policy.sources.authoritative.length + policy.sources.forbidden.length === 0) return [];
-    const { followTranscript, readingOf } = await import('../session/trail.js');
-    const reading = readingOf(root, followTranscript(git, session.id, input, policy), watch.trespassed);
+    seen.followed = (await import('../session/trail.js')).followTranscript(
+      git,
+      session.id,
+      { ...input, message },
+      policy,
+    );
+    const { forbidden = [], unread = [] } = seen.followed?.reading ?? {};
+    const reading = { forbidden: [...new Set([...(watch.trespassed ?? []), ...forbidden])], unread };
     return [...missingSourceFindings(root, policy, change), ...readingFindings(root, policy, change, reading)];
   };
   const evaluated = await evaluate(git, {
@@ -67,12 +75,13 @@ export async function evaluateStop(
   const report = blameOwnBreakage(git, evaluated.report);
   noteUnsettled(git, session, snapshot, report, turnStart);
   git.store.write(recordOf('reports', session.id), report);
+  if (!guardsOnly) recordVerdict(git.store, report);
   if (pin && !pin.evaluated && !guardsOnly) writePin(git.store, { ...pin, evaluated: true });
   const last = {
     verdict: report.verdict,
     task: pin?.path,
     blocking: blockingFindings(report).flatMap((finding) => (awaitsPerson(finding) ? [] : finding.id)),
-    awaited: watch?.awaited,
+    awaited: seen.watch?.awaited,
     maxSendBacks: evaluated.policy.hook.maxSendBacks ?? DEFAULT_SEND_BACKS,
   };
   // A run that was cut off by a signal, not by the deadline, has settled nothing.
@@ -81,7 +90,7 @@ export async function evaluateStop(
     report,
     snapshot: evaluated.snapshot,
     session: { ...session, last, settled: report.snapshot, stale },
-    watch,
-    facts: { ...facts, sourceAwaited: Boolean(watch?.awaited?.length) },
+    ...seen,
+    facts: { ...facts, sourceAwaited: Boolean(seen.watch?.awaited?.length) },
   };
 }

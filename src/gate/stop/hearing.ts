@@ -3,27 +3,49 @@ import type { HookInput } from '../../harnesses/harness.js';
 import { grownPart } from '../../harnesses/transcript-tail.js';
 import type { Git } from '../../repo/git.js';
 import type { Report } from '../report.js';
+import type { Followed } from '../session/trail.js';
+import type { HeardClaim } from './claims.js';
+import { mayClaim } from './may-claim.js';
 import type { StopState } from './state.js';
 
 export interface Hearing {
+  claims: HeardClaim[];
   /** The forbidden files that the agent has read in this session. */
   trespassed: string[];
   /** How much of the transcript has been looked through for them. */
   scanned?: number;
+  /** Reads what is new in the transcript, once. */
+  follow(): Promise<Followed | undefined>;
+  /** The same, only if that has been done already. */
+  followed(): Followed | undefined;
 }
 
-async function trespasses(git: Git, { session, watch }: StopState, input: HookInput): Promise<Hearing> {
-  const { policy, unreadable, trespassed = [] } = watch ?? {};
-  if (!policy || !unreadable?.hints.length) return { trespassed: [] };
+/** Whether the transcript's new part names anything like a forbidden source. */
+function scan({ session, watch }: StopState, input: HookInput): { suspect: boolean; scanned?: number } {
+  const hints = watch?.unreadable?.hints ?? [];
+  if (hints.length === 0) return { suspect: false };
   const { text, size } = grownPart(input.transcript, session.scanned ?? 0);
   const news = (input.transcriptRows ?? text)?.toLowerCase();
-  if (news !== undefined && !unreadable.hints.some((hint) => news !== '' && news.includes(hint)))
-    return { trespassed, scanned: size };
-  const { followTranscript, readingOf } = await import('../session/trail.js');
-  const trail = followTranscript(git, session.id, input, policy);
-  return { trespassed: readingOf(git.repository.root, trail, trespassed).forbidden, scanned: size };
+  return { suspect: news !== '' && hints.some((hint) => news?.includes(hint) ?? true), scanned: size };
 }
 
-export async function hear(git: Git, state: StopState, input: HookInput, _report?: Report): Promise<Hearing> {
-  return trespasses(git, state, input);
+export async function hear(git: Git, state: StopState, input: HookInput, report?: Report): Promise<Hearing> {
+  const { session, watch, message } = state;
+  const policy = watch?.policy;
+  let record = state.followed;
+  const follow = async (): Promise<Followed | undefined> => {
+    if (!policy || (!input.transcript && !input.transcriptRows)) return undefined;
+    record ??= (await import('../session/trail.js')).followTranscript(git, session.id, { ...input, message }, policy);
+    return record;
+  };
+  const { suspect, scanned } = scan(state, input);
+  const isClaiming = policy && message && mayClaim(message, policy.refusedClaims);
+  if (suspect || isClaiming) await follow();
+  return {
+    claims: isClaiming ? await (await import('./claims.js')).hearClaims(git, state, report, record?.ledger) : [],
+    trespassed: [...new Set([...(watch?.trespassed ?? []), ...(record?.reading.forbidden ?? [])])],
+    scanned,
+    follow,
+    followed: () => record,
+  };
 }

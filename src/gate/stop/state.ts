@@ -5,9 +5,11 @@ import { approvedIds } from '../approvals.js';
 import { type Pin, readPin } from '../pin.js';
 import { type Company, companyOf } from '../session/attribution.js';
 import { absorbCommits, absorbEdits } from '../session/handover.js';
-import type { Session } from '../session/record.js';
+import { lastReport, type Session } from '../session/record.js';
 import { readResponse } from '../session/response.js';
+import type { Followed } from '../session/trail.js';
 import { currentWatch, type Watch } from '../session/watch.js';
+import type { HeldContracts } from '../session/watch-contracts.js';
 import { planStop, type StopFacts } from './decision.js';
 import { exitLineOf } from './exit-line.js';
 
@@ -31,6 +33,9 @@ export interface StopState {
   /** Work that the agent is waiting for still runs. */
   waiting: boolean;
   watch?: Watch;
+  /** These two are there once an evaluation has read them. */
+  contracts?: HeldContracts;
+  followed?: Followed;
   message?: string;
   /** With the earlier messages that a client puts before it. */
   wholeMessage?: string;
@@ -55,6 +60,13 @@ function isOutdated(git: Git, { stale, last }: Session, awaited: string[] = []):
   return Boolean(stale || last?.blocking.some((id) => approved?.has(id)) || `${last?.awaited ?? ''}` !== `${awaited}`);
 }
 
+/** An agent that was sent back must not go in silence because the report is lost, or was about a task since cleared. */
+function lacksReport(git: Git, session: Session, pin: Pin | undefined): boolean {
+  const { last, request } = session;
+  if (!last || request.sendBacks === 0 || request.released) return false;
+  return last.task !== pin?.path || !lastReport(git.store, session);
+}
+
 /** A source that was missing may have come since, and nothing but a look can tell. */
 async function watchOf(git: Git, session: Session): Promise<Watch | undefined> {
   const watch = currentWatch(git.repository.root, git.store, session.id);
@@ -72,7 +84,8 @@ export async function observeStop(git: Git, stored: Session, input: HookInput): 
   const waiting = (input.background ?? []).some(({ id, shell }) => !shell || !session.servers.includes(id));
   const facts: StopFacts = {
     pausing: waiting || Boolean(input.aborted),
-    changed: snapshot.tree !== session.settled || isOutdated(git, session, watch?.awaited),
+    changed:
+      snapshot.tree !== session.settled || isOutdated(git, session, watch?.awaited) || lacksReport(git, session, pin),
     task: !pin ? 'none' : pin.evaluated ? 'evaluated' : 'unevaluated',
     sourceAwaited: Boolean(watch?.awaited?.length),
     resumed: input.resumed,
