@@ -7,7 +7,7 @@ import { type RawPath, readablePath } from './disk.js';
 import type { Git } from './git.js';
 import { IndexFile, writeBlob } from './index-file.js';
 
-function withEntries(git: Git, tree: string, entries: Map<RawPath, TreeEntry | undefined>): string {
+export function withEntries(git: Git, tree: string, entries: Map<RawPath, TreeEntry | undefined>): string {
   if (entries.size === 0) return tree;
   const index = new IndexFile(git);
   index.run(['read-tree', tree]);
