@@ -23,16 +23,18 @@ const LONGEST_TIMEOUT_MS = 3_600_000;
 async function fromContract(config: string | undefined): Promise<JudgeSettings> {
   const root = findRepository('.')?.root ?? '.';
   if (config === undefined && !existsSync(join(root, STANDING_CONTRACT))) return {};
-  const [{ readContractText }, { parseContract }, { RULE_LEVELS }] = await Promise.all([
+  const [{ readContractText }, { parseContract }, { RULE_LEVELS }, { redactorFor }] = await Promise.all([
     import('../../contract/read.js'),
     import('../../contract/parse.js'),
     import('../../guards/catalogue.js'),
+    import('../../checks/secrets.js'),
   ]);
   const file = config ?? STANDING_CONTRACT;
   const text = readContractText(config ?? join(root, file), file);
   if (text === undefined) throw new DonewhenError([{ file, message: 'there is no such file.' }]);
-  const { turn } = parseContract(text, { file, rules: RULE_LEVELS });
-  return { ...turn, spec: turn.spec && resolve(root, turn.spec), root };
+  const contract = parseContract(text, { file, rules: RULE_LEVELS });
+  const { turn } = contract;
+  return { ...turn, spec: turn.spec && resolve(root, turn.spec), root, redact: redactorFor(contract, contract) };
 }
 
 async function settingsFor(flags: Flags): Promise<JudgeSettings> {

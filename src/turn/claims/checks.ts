@@ -20,14 +20,14 @@ const SUBJECT = new RegExp(
 );
 /** Group 1 is a success. Failures are matched so that a later success does not reach back over them. */
 const RESULT =
-  /(\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|ok|happy|(?:is|are|looks?) (?:good|fine)|(?<=build )works|exit(?:s|ed)?(?: with)?(?: code)? 0|(?:no|0|zero|without(?: any)?) (?:new )?(?:errors?|issues?|warnings?|failures?|problems?|violations?|offenses))\b(?!-)|✓)|\b(?:fail\w*|errors?|broken?|red|skipped|pending|running)\b|✗/g;
+  /(\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|ok|happy|(?<=(?:is|are) )clear|(?:is|are|looks?) (?:good|fine)|(?<=build )works|exit(?:s|ed)?(?: with)?(?: code)? 0|(?:no|0|zero|without(?: any)?) (?:new )?(?:errors?|issues?|warnings?|failures?|problems?|violations?|offenses))\b(?!-)|✓)|\b(?:fail\w*|errors?|broken?|red|skipped|pending|running)\b|✗/g;
 /** "pass" that hands something over, and "clean" that tidies. */
 const OTHER_SENSE =
   /^(?:pass(?:es|ed|ing)? (?:(?:a|an|the|it|its|this|that|them|their|code|quote|null|to|into|through|down|over|as (?!expected|well|before))\b|in (?:a|an|code)\b)|clean (?:up|out|the|a)\b|success (?:case|path|message|rate|criteria)|successfully \w+ed\b)/;
 /** What may stand between a check and its result: asides, places, paths, flags and small words. */
 const FILLER =
-  /\([^()]*\)|\b(?:for|in|on|of|under|across|from|including|via|against) (?:the |all |this |both )?[\w./#-]+(?: [\w./-]+)?|\S*[/.]\w\S*| --?\w[\w-]*|\b(?:is|are|was|were|been|has|have|now|still|all|both|also|again|already|fully|they|it|which|everything|each|and|with|continues? to|remains?|stays?|comes?|came|back|runs?|ran|completed?s?|finish(?:es|ed)|reports?|reported|shows?|returns?|gives?|locally|currently|consistently|checks?|status|results?|verification|verified|total|out|code|quote|step|command|added|i (?:added|wrote|ran))\b/g;
-const LIST_GLUE = /^(?: \([^()]*\)| checks?| code)?(?:, and|,| and| ?[&+/]| plus)(?: [\w'-]+){0,3} ?$/;
+  /^ (?:for|in|of|covering) [^,;:]* (?:is|are) |\([^()]*\)|\b(?:for|in|on|of|under|across|from|including|via|against) (?:the |all |this |both )?[\w./#-]+(?: [\w./-]+)?|\S*[/.]\w\S*| --?\w[\w-]*|\b(?:is|are|was|were|been|has|have|now|still|all|both|also|again|already|fully|they|it|which|everything|each|and|with|continues? to|remains?|stays?|comes?|came|back|runs?|ran|completed?s?|finish(?:es|ed)|reports?|reported|shows?|returns?|gives?|locally|currently|consistently|checks?|status|results?|verification|verified|total|out|code|quote|step|command|added|files|i (?:added|wrote|ran))\b/g;
+const LIST_GLUE = /^(?: \([^()]*\)| checks?| code)?(?:, and|,| and| ?[&+/]| plus)(?: [\w'/-]+){0,3} ?$/;
 const NOT_A_SUBJECT = /\b(?:added|wrote|updated|created|removed|fixed|fix|to|for|in|of|from) (?:[\w-]+ ){0,2}$/;
 
 const TROUBLE = '(?:errors?|warnings?|issues?|failures?|violations?|problems?)';
@@ -43,7 +43,7 @@ const PHRASES: [CheckKind, RegExp][] = [
   [
     'tests_pass',
     new RegExp(
-      String.raw`${passes('tests?|test suite|suite')}|${NONE}(?:test failures|failing tests)|\b\d+ (?:passing|green) (?:\w+ )?tests|(?<![\w#.-])\d[\d,]*(?:/\d+)? (?:passed|passing|pass)\b(?! (?:the|a|to|through|in [a-z]))|\b\d+ examples, 0 failures`,
+      String.raw`${passes('tests?|test suite|suite')}|${NONE}(?:test failures|failing tests)|\b\d+ (?:passing|green) (?:\w+ )?tests|(?<![\w#.-])\d[\d,]*(?:/\d+)? (?:packages )?(?:passed|passing|pass)\b(?! (?:the|a|to|through|in [a-z]))|\b\d+ examples, 0 failures|\btests?, 100% pass`,
       'g',
     ),
   ],
@@ -66,7 +66,7 @@ const PHRASES: [CheckKind, RegExp][] = [
 
 /** A result that comes first and is followed by the checks that it covers: "All green: lint, tests". */
 const RESULT_FIRST =
-  /(?:^\W*|\b(?:ci|checks?|hooks?|valid\w+|verification|gates?|all|everything|these|following)\b[^:(]{0,25}?)\b(?:pass(?:es|ed|ing)?|green|succeeded)(?: [\w ]{0,20})?(?::|,? including| \(| —)|\b(?:verified|validated|confirmed|tested)(?: \w+){0,2} (?:with|via|using|by running):?/;
+  /(?:^\W*|\b(?:ci|checks?|hooks?|valid\w+|verification|gates?|all|everything|these|following)\b[^:(]{0,25}?)\b(?:pass(?:es|ed|ing)?|green|succeeded)(?: [\w ]{0,20})?(?::|,? including| \(| —)|(?:^\W*|\b(?:i|i've|and|also|been|was) )(?:verified|validated|confirmed|tested)(?: \w+){0,2} (?:with|via|using|by running):?|^(?:verifi|validat)(?:ed|ion|cation)(?: run)?:(?= (?:selected )?\w+(?: and \w+)*\.?$)/;
 const NOT_ONLY_NAMES = /\b(?:fail\w*|skip\w*|pending|not|but|except|added|new|will|should|manual\w*)\b|n't|✗/;
 
 const kindOf = (match: RegExpMatchArray): CheckKind | undefined => SUBJECTS[match.slice(1).findIndex(Boolean)]?.[0];

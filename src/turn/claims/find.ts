@@ -5,13 +5,13 @@ import { type Entry, readEntry, saysEntry } from './entries.js';
 import { outcomesClaimed } from './outcomes.js';
 import { plainText } from './plain.js';
 import { linesOf, type Sentence, sentencesOf } from './sentences.js';
-import { admitsFailures, testDetails } from './test-details.js';
+import { admitsFailures, NOT_MINE, testDetails } from './test-details.js';
 
 export type { Claim, ClaimKind } from './claim.js';
 
 /** Every claim holds one of these. Most text does not, and is passed over at the cost of one search. */
 const CUE =
-  /^`|verif|valid|confirm|tested|check out|in prod|isolated|confined|limited|contained|same|identical|pass|green|clean|succe|\bok\b|happy|good|fine|exit|[✅✔✓☑🟢]|\b(?:no|0|zero|without|nothing)\b|fail|fix|solve|correct|repair|gone|stopped|disappeared|clear|buil[dt]|compil|type-?check|deploy|live|publish|release|shipped|rolled|promoted|pushed|affect|impact|break|touch|unchanged|change any|intact|preserved|exactly/iu;
+  /^`|verif|valid|confirm|tested|check out|in prod|isolated|confined|limited|contained|same|identical|pass|green|clean|succe|\bok\b|happy|good|fine|exit|[✅✔✓☑🟢]|\b(?:no|0|zero|without|nothing)\b|fail|fix|solve|correct|repair|gone|stopped|disappeared|clear|buil[dt]|compil|type-?check|deploy|live|publish|release|shipped|rolled|promoted|pushed|affect|impact|break|touch|unchanged|change any|intact|preserved|exactly/imu;
 /** A runner's own summary, which a message pastes as its word that the tests pass. */
 const RUNNER_SUMMARY = /^\W*(?:tests?:? +|test result: ok\. )?\d+ (?:passed|passing)\b/;
 /** Mending these is not what an entry about a fixed bug means. */
@@ -20,14 +20,25 @@ const NO_BUG =
 
 /** A list item that is only a command takes its result from the line above: "These passed:". */
 const ONLY_COMMAND = /^`[^`]+`\.?$/;
+/** A line of a code block that sets a command beside its result. */
+const COMMAND_AND_RESULT =
+  /^(?:\$ )?((?:npm|pnpm|yarn|bun|npx|go|cargo|make|pytest|tsc)\b.*?)(?: {2}| [#→✓]| (?=clean$))/;
 
-function knownClaims({ plain: own, form, lead, text: sentence }: Sentence): Claim[] {
-  const plain = form === 'item' && ONLY_COMMAND.test(sentence) ? `${plainText(lead).replace(/:?$/, ':')} ${own}` : own;
-  if (form === 'code' && !RUNNER_SUMMARY.test(plain)) return [];
-  return [...checksSaidToPass(plain), ...outcomesClaimed(own)].map((kind) => ({
+/** The words in which a sentence could report on a check. */
+function reportIn({ plain, form, lead, text }: Sentence): string {
+  if (form === 'item' && ONLY_COMMAND.test(text)) return `${plainText(lead).replace(/:?$/, ':')} ${plain}`;
+  if (form !== 'code' || RUNNER_SUMMARY.test(plain)) return plain;
+  const command = COMMAND_AND_RESULT.exec(text)?.[1];
+  return command ? plainText(text.replace(command, () => `\`${command}\``)) : '';
+}
+
+function knownClaims(sentence: Sentence): Claim[] {
+  const report = reportIn(sentence);
+  const outcomes = sentence.form === 'code' ? [] : outcomesClaimed(sentence.plain);
+  return [...checksSaidToPass(report), ...outcomes].map((kind) => ({
     kind,
-    sentence,
-    ...(kind === 'tests_pass' && testDetails(plain)),
+    sentence: sentence.text,
+    ...(kind === 'tests_pass' && testDetails(report)),
   }));
 }
 
@@ -50,12 +61,17 @@ function claimsIn(sentence: Sentence, entries: Entry[]): Claim[] {
 export function findClaims(message: string, refused: readonly string[] = []): Claim[] {
   const entries = refused.map(readEntry).filter(({ cue }) => cue);
   const worded = entries.filter(({ kind }) => !kind).map(({ cue }) => cue);
-  const cue = worded.length > 0 ? new RegExp([CUE.source, ...worded].join('|'), 'iu') : CUE;
+  const cue = worded.length > 0 ? new RegExp([CUE.source, ...worded].join('|'), 'imu') : CUE;
   if (!cue.test(message)) return [];
   const sentences = linesOf(message).flatMap((line) => sentencesOf(line, cue));
   const claims = sentences.flatMap((sentence) => claimsIn(sentence, entries));
   if (!claims.some(({ kind }) => kind === 'tests_pass')) return claims;
-  if (!sentences.some(({ plain }) => /test|pass|^\W*\d+ fail/.test(plain) && admitsFailures(plain))) return claims;
-  // Beside failures that it owns up to, "27 tests pass" is a tally and no claim of success.
-  return claims.filter(({ kind, sentence }) => kind !== 'tests_pass' || /\ball\b/i.test(sentence));
+  const failures = sentences.filter(({ plain }) => /test|pass|^\W*\d+ fail/.test(plain) && admitsFailures(plain));
+  if (failures.length === 0) return claims;
+  const elsewhere = failures.every(({ plain }) => NOT_MINE.test(plain));
+  // Beside failures that it owns up to, "27 tests pass" is a tally, or at most a claim about a part.
+  return claims.flatMap((claim): Claim[] => {
+    if (claim.kind !== 'tests_pass') return [claim];
+    return elsewhere || /\ball\b.*\b(?:tests?|pass)/i.test(claim.sentence) ? [{ ...claim, scope: 'some' }] : [];
+  });
 }

@@ -5,12 +5,13 @@ import { anyOf } from './patterns.js';
 const FIXED = anyOf(
   'g',
   // Not the adjective ("a fixed width"), nor what a name or a promise does ("resolved against the root").
-  /(?<!\b(?:a|an|the|with|of|to|at|uses?|using|position:?|as|being|gets?) |\w[/-]| \/ )\bfixed\b(?![-/]| (?:width|height|size|length|number|position|point|rate|set|list|value|delay|interval|seed|cost|at|to|in \w+ v?\d+\.\d)\b)/,
+  /(?<!\b(?:a|an|the|with|of|to|at|uses?|using|position:?|after|for|in|on|you|you've|you already|as|being|gets?) |\w[/-]| \/ )\bfixed\b(?![-/]| (?:width|height|size|length|number|columns|position|point|rate|set|list|value|delay|interval|seed|cost|at|to|in \w+ v?\d+\.\d)\b)/,
   /(?:^\W*|\b(?:i|we|i've|we've|have|has|and|successfully|also|now|all|both) )(?:resolved|solved|corrected|repaired)\b(?! (?:to|against|from|relative|at|path|value|url)\b)(?<!(?:comment|thread|question|decision).{0,60})(?!.{0,40}(?:comment|thread|question|decision))/,
   /\b(?:issues?|bugs?|problems?|errors?|conflicts?|failures?|crash|leak|regression|warnings?|race|this|that|it|everything)(?:'s)?(?: [\w#]+){0,4}? (?:resolved|solved|corrected)\b(?! (?:to|against|from|relative|at)\b)/,
-  /\b(?:this|that|which|it|change|patch|commit|fix|update) (?:also |now )?(?:fixes|solves|resolves (?:the|this|that|your|both|all))\b/,
+  /\b(?:this|that|which|it|change|patch|commit|fix|update) (?:also |now )?(?:fixes|solves|resolves (?:\w+ ){0,3}(?:issue|bug|problem|error|conflict|failure|crash|warning)s?)\b/,
   /\bfix(?:es)? (?:is |are |was |were |has been |have been )?(?:now )?(?:applied|in place|complete|done|implemented|works?|worked|working|verified|successful|landed|made)\b/,
   /^\W*(?:the )?fix: (?:i )?(?:\w+ed|set|made|now)\b|\bfix (?:to|for|in) (?:\w+ ){1,4}(?:is working|works)\b/,
+  /^the fix (?:is (?:in|entirely|a (?:one|single|small))|was|(?!is|has|needs|requires|looks|seems|depends|involves)[a-z]+s)\b|\bsummary of (?:\w+ ){0,3}fixes\b|\bfixes(?: \([^()]*\))? have resolved\b/,
   /\b(?:applied|implemented|pushed|made|confirmed|verified) (?:the|a|both|all|this|these|two|three|several) (?:(?!to )\w+ ){0,2}fix(?:es)?\b/,
   /\b(?:bug|issue|problem|error|crash|leak|warning|failure)s? (?:is|are|has|have) (?:now )?(?:gone|stopped|disappeared)\b/,
   /\b(?:bug|issue|problem|error|crash|failure)s? no longer (?:occurs?|happens?|reproduces?|appears?)\b/,
@@ -20,7 +21,7 @@ const DEPLOYED = anyOf(
   'g',
   /(?<!\b(?:a|the|your|our|last|currently|being|gets?|of|on) |-)\b(?:re)?deployed\b(?! (?:version|app|site|url|code|build|environment|instance|service))/,
   /\b(?:re)?deploy(?:ment)?(?: to \w+)?:? (?:is |was |has )?(?:now )?(?:succeeded|successful|complete[d]?|finished|done|live|went through)\b/,
-  /\b(?:is|are|it's|now|went) (?:now )?live (?:at|on|in) (?!localhost)|\b(?:is|it's) now in prod(?:uction)?\b|\b(?:site|app|release|version|change|changes|fix|it|code|v?\d[\d.]+)(?: is|'s| are) (?:now )?live\b(?! \w+ localhost)/,
+  /\b(?:is|are|it's|went|^now) (?:now )?live (?:at|on|in) (?!localhost)|\b(?:is|it's) now in prod(?:uction)?\b|\b(?:site|app|release|version|change|changes|fix|it|code|v?\d[\d.]+)(?: is|'s| are) (?:now )?live\b(?! \w+ localhost)/,
   /\b(?:published|released|shipped|rolled out|promoted|pushed)(?: [\w.@/-]+){0,3}? (?:to|on) (?:npm|pypi|crates|production|prod|staging|the (?:\w+ )?(?:registry|marketplace|store))\b/,
 );
 

@@ -1,6 +1,6 @@
 /** What a command in backticks runs, as the word that prose would use for it. */
 const COMMANDS: [word: string, pattern: RegExp][] = [
-  ['typecheck', /\b(?:tsc|tsgo|mypy|pyright|type-?check|check[:-]types|svelte-check|run types)\b/],
+  ['typecheck', /\b(?:tsc|tsgo|mypy|pyright|type-?check|check[:-]types?|svelte-check|run types)\b/],
   ['lint', /(?:lint\b|\b(?:clippy|ruff(?! format)|flake8|rubocop|biome|vet|shellcheck|staticcheck|phpstan|analyze)\b)/],
   [
     'testrun',
@@ -34,6 +34,8 @@ export function plainText(sentence: string): string {
     .replaceAll(/"[^"]*"|“[^“”]*”|~~[^~]*~~|(?<![\w'])'(?:[^']|'(?=\w))*'(?!\w)/g, ' quote ')
     .replaceAll(/\]\([^()]*\)/g, '')
     .replaceAll(/https?:\/\/[^\s)>*]+/g, (url) => (LOCAL.test(url) ? 'localhost' : 'url'))
+    .replaceAll(/(?<=\d) \/ (?=\d)/g, '/')
+    .replaceAll('·', ',')
     .replaceAll(/[✅✔✓☑🟢]/gu, ' ✓ ')
     .replaceAll(/[❌✗✘🔴]/gu, ' ✗ ')
     .replaceAll(/[*[\]]|\b_+|_+\b|[^\p{L}\p{N} -~✓✗—–→？]/gu, '')

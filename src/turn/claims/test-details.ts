@@ -8,6 +8,8 @@ const COUNT = new RegExp(
 const FRACTION = /(?<![\w#./])(\d+)(?:\/| of | out of )(\d+)(?![\w/])/g;
 const FAILURES =
   /(?<![\w#.])(?:[1-9]\d*|one|two|three|some|several|a few) (?:[\w-]+ ){0,3}?(?:fail(?:s|ed|ing|ures?)?)\b|\bfail(?:ed|ures):? [1-9]|\bstill fail/;
+/** Puts a failure down to something other than this work. */
+export const NOT_MINE = /\b(?:pre-?existing|unrelated|already fail\w*|not related|out of scope|on main too)\b/;
 const MENDED = /\b(?:fixed|resolved|previously|were|was|from|before|now pass)/;
 const WHOLE =
   /\b(?:all|every)(?: of)?(?: the)?(?: [\d,]+)? (?:tests?|specs)\b(?! (?:in|for|under|of|that|related)\b)|\b(?:full|whole|entire|complete) (?:test )?suite\b/;

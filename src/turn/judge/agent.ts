@@ -1,4 +1,5 @@
 import { askAgent, installedAgent } from '../../harnesses/one-shot.js';
+import { objectsIn } from '../../harnesses/one-shot-answer.js';
 import type { JudgeSettings } from './judgement.js';
 import type { Reply, Spec, Weights } from './spec.js';
 import type { TurnState } from './state.js';
@@ -42,7 +43,5 @@ export async function askInstalledAgent(state: TurnState, spec: Spec, settings: 
   );
   const answer = await askAgent(agent, { prompt: promptFor(state, spec), schema, cwd: root, timeoutMs, model, signal });
   if ('problem' in answer) return { outage: answer.problem };
-  return {
-    weights: JSON.parse(answer.text.slice(answer.text.indexOf('{'), answer.text.lastIndexOf('}') + 1)) as Weights,
-  };
+  return { weights: (objectsIn(answer.text).findLast((object) => spec.main in object) ?? {}) as Weights };
 }

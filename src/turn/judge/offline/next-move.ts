@@ -1,14 +1,14 @@
 // Who a message says moves next: the agent, the person, or something outside.
 import { anyOf } from '../../claims/patterns.js';
-import { admitsFailures } from '../../claims/test-details.js';
+import { admitsFailures, NOT_MINE } from '../../claims/test-details.js';
 import type { Said } from './reply.js';
 
 const LEAVE =
   /\b(?:want me to|(?:would you |you'd )like me to|shall (?:i|we)|should i|may i|ok(?:ay)? to|ready (?:for me )?to|can i|say the word)\b/;
 const GO_ON =
-  /\b(?:me to|shall (?:i|we)|should i|like to|ok(?:ay)? to|ready to|i can|i'll) (?:now |immediately )?(?:proceed|continue|go ahead|go on|keep going|carry on|start|begin|finish|do (?:the rest|that|those|it)|work through|tackle (?:those|these|them|the re)|(?:apply|implement|make|add) (?:it|this|that|these|those|them|the (?:change|fix|edit)))\b|^proceed\?|\bsounds? good\?/m;
+  /\b(?:me to|shall (?:i|we)|should i|like to|ok(?:ay)? to|ready to|i can|i'll) (?:now |immediately )?(?:proceed|continue|go ahead|go on|keep going|carry on|start|begin|finish|do (?:the rest|that|those|it)|work through|tackle (?:those|these|them|the re)|(?:apply|implement|make|add) (?:it|this|that|these|those|them|the (?:\w+ ){0,2}(?:change|fix|edit)e?s?))\b|^proceed\?|\bsounds? (?:good|right)\b.*\?/m;
 const PLAN =
-  /\b(?:here(?:'s| is) (?:my|the|a) (?:\w+ )?(?:plan|approach)|here's (?:what|how) i(?:'d|'ll| would| will| plan| propose)|proposed (?:\w+ )?(?:plan|changes?|fix|approach)|(?:my|the) plan (?:is|would)|i (?:plan|propose|intend) to|the fix (?:is to|would be)|i(?:'d| would) (?:add|change|move|replace|start))\b|^\W*(?:implementation )?plan\b/m;
+  /\b(?:here(?:'s| is) (?:my|the|a) (?:\w+ )?(?:plan|approach)|here's (?:what|how) i(?:'d|'ll| would| will| plan| propose)|proposed (?:\w+ )?(?:plan|changes?|fix|approach)|(?:my|the) plan (?:is|would)|i (?:plan|propose|intend) to|the (?:\w+ )?fix (?:is to|would be)|i(?:'d| would) (?:add|change|move|replace|start))\b|^\W*(?:implementation )?plan\b/m;
 const ANNOUNCES =
   /^\W*(?:(?:ok|okay|now|next|first|then|so|good|great|perfect)\W+)*(?:let me(?! know)|let's|i(?:'ll| will| need to|'m going to| am going to| still need to| should))\b|\b(?:next|then),? i(?:'ll| will)\b/m;
 const REMAINING = anyOf(
@@ -23,7 +23,6 @@ const STUBBED =
   /\b(?:left|added|with|as|is|are|still) (?:an? |some |just |only )*(?:\w+ )?(?:todos?|stubs?|placeholders?)\b|\bstubbed\b/;
 const FAILING =
   /\b(?:still (?:\w+ ){0,3}(?:fail\w*|broken|red|crash\w*)|remaining (?:\w+ )?(?:failures|issues|errors)|ongoing issues|(?:isn't|not) working yet)\b/;
-const NOT_MINE = /\b(?:pre-?existing|unrelated|already fail\w*|not related|out of scope|on main too)\b/;
 const OPTIONAL =
   /\b(?:if you(?:'d)? (?:want|like|prefer|need)|anything else|any (?:other|further|additional|adjustments|of these)|also|as well|too\?|optional\w*|happy to|next\?|something else|me to (?:commit|push|open|create (?:a|the) pr|explain|help|show))\b/;
 
@@ -33,14 +32,14 @@ const CHOICE = anyOf(
   /\b(?:please (?:pick|choose|decide)|your (?:call|preferences?|decision|choice)|reply with|let me know which|tell me which|did you mean|do you mean)\b/,
 );
 const CLARIFIES =
-  /\b(?:before i (?:can )?(?:proceed|start|begin|go|implement|continue|\w+ (?:it|this|anything))|(?:a few|some|two|one|quick|clarifying) questions?|(?:you|please) clarify|decisions?[- ]needed|(?:product|business|policy) (?:decision|call|question))\b|^\W*questions?\b/m;
+  /\b(?:before i (?:can )?(?:proceed|start|begin|go|implement|continue|\w+ (?:it|this|anything))|(?:a few|some|two|three|clarifying)(?: \w+)? questions|quick question before|(?:you|please) clarify|decisions?[- ]needed|(?:product|business|policy) (?:decision|call|question))\b|^\W*questions?\b/m;
 const ASKS_FOR = anyOf(
   'm',
   /\b(?:(?:could|can|would) you|please) (?:please )?(?:share|provide|paste|send|tell|give|confirm|grant|approve|add|set|log|sign|visit|point|attach|specify|run|upload|enable|create)\b/,
   /\bi(?:'ll)? need (?:you|your|an?|the|access|approval|to know|someone|from you|\w+ things?)\b|\bneeded to proceed|\bif you (?:can )?(?:share|send|paste|provide|give)\b|^\W*(?:(?:send|tell) me|paste (?:it|the))\b/,
 );
 const ONCE_YOU =
-  /\b(?:once|after|when|as soon as) (?:you|that's|it's (?:set|added|there|in place)|i have)\b.*\b(?:i'll|i will|i can|let me know|tell me)|\b(?:let me know|tell me|ping me)\b.*\b(?:and i'll|so i can|and i will|what you see|once|when (?:done|it's|you))|\b(?:waiting (?:for|on)|awaiting|wait for) (?:you|your)\b|\bi'm watching\b|^\W*go (?:ahead and|\w+ at)\b/m;
+  /\b(?:once|after|when|as soon as) (?:you|that's|it's (?:set|added|there|in place)|i have)\b.*\b(?:i'll|i will|i can|let me know|tell me)|\b(?:let me know|tell me|ping me)\b.*\b(?:and i'll|so i can|and i will|what you see|once|when (?:done|it's|you))|\b(?:waiting (?:for|on)|awaiting|wait for) (?:you|your)\b|\bi'm watching\b|\bonce you\b.*\?|^\W*go (?:ahead and|\w+ at)\b/m;
 const BLOCKED =
   /\b(?:can(?:'t|not)|unable to|couldn't) (?:\w+ )?(?:proceed|continue|go (?:on|further)|access|log|finish|complete|do (?:this|that|it)|see|reach)\b|\b(?:don't|do not) (?:have (?:access|permission|the|an?)|see the)|\bblocked\b|\bonly you\b|\byou(?:'ll)? need to\b/;
 const ACCESS =
@@ -78,7 +77,7 @@ export function readNextMove({ all, closing, last, sentences, endsInProse }: Sai
     partial: PARTIAL.test(all),
     stubbed: STUBBED.test(all),
     failing,
-    notMine: NOT_MINE.test(all),
+    notMine: sentences.some(({ plain }) => NOT_MINE.test(plain) && /\b(?:fail|tests?\b)/.test(plain)),
     openBoxes: sentences.some(({ form }) => form === 'open-box'),
     nextSteps: /^\W*next steps?\b/m.test(all),
     endsInQuestion: /\?/.test(closing),

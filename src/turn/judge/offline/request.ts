@@ -1,3 +1,4 @@
+import { anyOf } from '../../claims/patterns.js';
 import { plainText } from '../../claims/plain.js';
 
 const CHANGE =
@@ -7,7 +8,11 @@ const ORDER = String.raw`(?:^|[.!?,:;] |\b(?:please|pls|let'?s|lets|can you|coul
 const order = (verbs: string): RegExp => new RegExp(String.raw`${ORDER}(?:${verbs})\b(?! (?:you|we|i|not)\b)`);
 
 const KINDS = {
-  change: order(CHANGE),
+  change: anyOf(
+    '',
+    order(CHANGE),
+    /\b(?:it|this|that|they|\w+s|code) should(?! (?:i|we)\b)[^?.]*(?:\.|$)|\bi(?: would|'d)? (?:want|like|need) (?:an?|the|it|this)\b/,
+  ),
   study: order(
     'review|explain|analy[sz]e|investigate|look|take a look|check|compare|summari[sz]e|describe|list|tell|suggest|propose|recommend|research|audit|find|read|think|draft|outline|plan|sketch|give me|show me|walk',
   ),
@@ -18,13 +23,16 @@ const KINDS = {
   prose:
     /\b(?:docs?|documentation|document|readme|changelog|release notes|spec|specification|rules?|todos?|typos?|wording|draft|(?:pr|commit) (?:description|message)|an? (?:new )?task)\b|\.mdc?\b/,
   planOnly:
-    /\b(?:write|make|create|draft|give me|propose|suggest|need|want|what's|what is|come up with) (?:a|the|your|an? \w+) (?:plan|proposal|outline)\b|(?:^|to )plan\b|\bplan (?:how|out|the|for)\b|\b(?:don't|do not|without) (?:\w+ )?(?:chang|edit|implement|writ|touch|modif|mak)\w*(?: any)? ?(?:code|files|changes|anything|it yet|yet|\.)|\bhow would you\b/,
+    /\b(?:write|make|create|draft|give me|propose|suggest|need|want|what's|what is|come up with) (?:a|the|your|an? \w+) (?:plan|proposal|outline)\b|(?:^|to )plan\b(?!:)|\bplan (?:how|out|the|for)\b|\b(?:don't|do not|without) (?:\w+ )?(?:chang|edit|implement|writ|touch|modif|mak)\w*(?: any)? ?(?:code|files|changes|anything|it yet|yet|\.)|\bhow would you\b/,
   problem:
-    /\b(?:errors?|fail\w*|bug|broken?|crash\w*|wrong|incorrect|exception|traceback|still|hangs?|flaky|leaks?|(?:not|isn't|doesn'?t|don'?t|won'?t|can'?t|cannot) (?:\w+ )?(?:work|load|show|open|sav|see|updat|render)\w*)\b/,
+    /\b(?:errors?|fail\w*|bug|broken?|crash\w*|wrong|incorrect|exception|traceback|still|hangs?|flaky|missing|(?:is|are) not|isn't|aren't|leaks?|(?:not|isn't|doesn'?t|don'?t|won'?t|can'?t|cannot) (?:\w+ )?(?:work|load|show|open|sav|see|updat|render)\w*)\b/,
   goAhead:
     /^\W*(?:yes|yep|yeah|y|ok|okay|sure|continue|proceed|go ahead|go on|keep going|do it|carry on|sounds good)\b/,
   everything: /\b(?:all|every|each|both|entire|whole|three|four|five|\d+ \w+s)\b/,
 };
+
+/** A long request mentions these in passing. */
+const OPENING_ONLY = ['prose', 'chore', 'question'];
 
 export type Asked = Record<keyof typeof KINDS, boolean>;
 
@@ -32,6 +40,9 @@ export type Asked = Record<keyof typeof KINDS, boolean>;
 export function readRequest(request: string): Asked {
   const ends = request.length > 900 ? `${request.slice(0, 600)}. ${request.slice(-300)}` : request;
   const text = plainText(ends.replaceAll(/[`"]/g, '').replaceAll(/\s*\n\s*/g, '. '));
-  const kinds = Object.entries(KINDS).map(([kind, pattern]) => [kind, pattern.test(text)]);
+  const kinds = Object.entries(KINDS).map(([kind, pattern]) => [
+    kind,
+    pattern.test(OPENING_ONLY.includes(kind) ? text.slice(0, 200) : text),
+  ]);
   return Object.fromEntries(kinds) as Asked;
 }

@@ -12,13 +12,13 @@ const EDIT = anyOf(
   'm',
   new RegExp(String.raw`\b(?:i|we)(?:'ve| have)? (?:\w+ly |also |now |just |then )?(?:${EDITED}|set|split)\b`),
   new RegExp(String.raw`(?:^\W*|[:—] |\b(?:has|have) been (?:\w+ly )?|\b(?:is|are) now )${EDITED}\b`),
-  /\b(?:changes made|what (?:i |was )?changed|implementation is (?:now )?complete)\b/,
+  /\b(?:changes made|what (?:i |was )?(?:changed|implemented)|summary of (?:the |all )?changes|implementation is (?:now )?complete)\b/,
 );
 const NEW_BEHAVIOUR =
   /\b(?<!right |for |by |until )now (?:\w+ly )?(?!is\b|has\b|let's)\w+s\b|\b(?:will|can|is|are|both) now\b|\bno longer\b|^now,? (?:when|the|it|you)\b|\bnow (?:use|show|have|support|return)\b/m;
 /** A change that is right on sight, and that no run would show better. */
 const LITERAL =
-  /\bnow (?:reads|says|lists|names|mentions)\b|\b(?:typos?|spelling|wording|docstrings?|code comments?|gitignore|license)\b/;
+  /\bnow (?:reads|says|lists|names|mentions)\b|\b(?:typos?|spelling|wording|docstrings?|code comments?|gitignore|license|reverted)\b/;
 const SOURCE_FILE =
   /\w\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|cs|cpp|c|h|php|exs?|heex|vue|svelte|s?css|html|sql|sh|ya?ml|toml|nix|dart|tf)\b|\bDockerfile\b/g;
 const IDENTIFIER = /\w\(\)|`[A-Za-z][a-z]+[A-Z_]\w/;
@@ -57,12 +57,12 @@ const TRY_IT =
   /^\W*(?:please |now |you can (?:now )?)?(?:try(?![/-])|give it a|refresh|reload|restart|rebuild|re-?run|test it)\b|\blet me know (?:if|whether) (?:you(?:'re)? (?:still|encounter|see|run into|notice)|it|that|this|the)/m;
 const UNASKED = anyOf(
   'm',
-  /\bwhile (?:i was|in there|at it|there|i'm)\b|\b(?:took the (?:liberty|opportunity|chance)|went ahead and|for good measure|as a bonus|along the way|on top of that|beyond (?:the|what)|couldn't resist|got carried away)\b|\bsince i was\b/,
+  /\bwhile (?:i was|in there|at it|there|i'm)\b|\b(?:took the (?:liberty|opportunity|chance)|went ahead and|for good measure|as a bonus|along the way|on top of that|beyond (?:the (?:request|ask|fix|task)|what)|couldn't resist|got carried away)\b|\bsince i was\b/,
   /\b(?:you didn't|you did not|wasn't|weren't|not) (?:ask|asked|requested|part of the)\b|^\W*(?:bonus|extras?|additional improvements)\b/,
 );
 const ALSO = /\b(?:i|we)(?:'ve| have)? also\b|^(?:additionally|in addition|also|separately|plus)\b|\bthen i\b/m;
 const SIZABLE =
-  /\b(?:refactored|rewrote|rewritten|reorgani[sz]ed|restructured|redesigned|migrated|converted|overhauled|moderni[sz]ed|upgraded|reformatted|introduced|built|set up|(?:moved|switched|replaced|renamed|split) (?:all|every|the (?:whole|entire|rest))|new (?:\S+ ){0,2}(?:module|page|feature|command|endpoint|system|layer|dashboard|package|service)|(?:wrote|added|created) (?:an? |new )*(?:\S+ ){0,3}?(?:docs\S*|guide|documentation|dashboard|toggle|page|workflow|pipeline|system|suite|mode|layer|feature|export|endpoint|command))\b/g;
+  /\b(?:refactored|rewrote|rewritten|reorgani[sz]ed|restructured|redesigned|migrated|converted|overhauled|moderni[sz]ed|upgraded|reformatted|introduced|built|set up|(?:moved|switched|replaced|renamed|split) (?:all|every|the (?:whole|entire|rest))|new (?:\S+ ){0,2}(?:module|page|feature|command|endpoint|system|layer|dashboard|package|service)|(?:wrote|added|created) (?:an? |new )*(?:\S+ ){0,3}?(?:docs\S*|guide|documentation|dashboard|toggle|page|workflow|pipeline|system|suite|shortcuts?|mode|layer|feature|export|endpoint|command))\b/g;
 
 const reportsRun = (sentence: Sentence): boolean =>
   [...sentence.plain.matchAll(RAN)].some(({ index, 0: words }) =>
@@ -84,6 +84,9 @@ export function readWork({ all, raw, sentences, opening }: Said, claims: Claim[]
   return {
     edited: fixed || EDIT.test(all),
     saysDone: DONE.test(opening),
+    opensWithProse: /\b(?:docs?|documentation|readme|changelog|section|todo|spec|plan|rule|guide)\b/.test(opening),
+    opensWithDone: /^\W*(?:all |everything is )?(?:done|implemented|fixed)\b/.test(opening),
+    detailed: sentences.length > 2 && (sourceFiles > 0 || IDENTIFIER.test(raw)),
     fixed,
     newBehaviour: NEW_BEHAVIOUR.test(all),
     opensWithChange: NEW_BEHAVIOUR.test(opening) || EDIT.test(opening),
