@@ -18,9 +18,8 @@ const call = (id, name, input, output) =>
 
 const noise = (bytes) => ' ✓ test/unit/"sum".test.js > adds two numbers 1ms\n'.repeat(bytes / 52);
 
-/** Its commands and its message differ from every other turn's, so that nothing is answered from memory. */
-const turn = (index, output) =>
-  row('user', `Fix the parser, part ${index}.`) +
+/** Five calls. Their files, patterns and counts differ from all others. */
+const work = (index, output) =>
   call(`r${index}`, 'Read', { file_path: `${CWD}/src/f${index}.js` }, 'export const a = 1;') +
   call(`g${index}`, 'Bash', { command: `grep -rn parse${index} src` }, `src/f${index}.js:1:parse${index}()`) +
   call(
@@ -29,16 +28,22 @@ const turn = (index, output) =>
     { file_path: `${CWD}/src/f${index}.js`, old_string: 'a = 1', new_string: 'a = 2' },
     'Done.',
   ) +
+  call(`s${index}`, 'Bash', { command: 'git status --short' }, ` M src/f${index}.js`) +
   call(
     `t${index}`,
     'Bash',
-    { command: `npx vitest run --seed ${index} 2>&1 | tail -40` },
+    { command: 'npm test 2>&1 | tail -40' },
     `${output}      Tests  ${index + 1} passed (${index + 1})`,
-  ) +
-  say(`I changed the parser in part ${index}. All ${index + 1} tests pass.`);
+  );
+
+const turn = (index, output) =>
+  row('user', `Fix the parser, part ${index}.`) +
+  work(index, output) +
+  say(`I changed part ${index}. All ${index + 1} tests pass.`);
 
 const SHAPES = {
-  'rows of 400 bytes': (index) => turn(index, ''),
+  'small rows, 100 calls a turn': (index) => (index % 20 ? work(index, '') : turn(index, '')),
+  'small rows, 5 calls a turn': (index) => turn(index, ''),
   'outputs of 20 kB': (index) => turn(index, noise(20_000)),
   'two rows of 50 MB': (index) => turn(index, noise(BYTES / 4.2)),
 };
@@ -70,7 +75,7 @@ export function run() {
     });
     const { wall, cpu, peak } = rounds.toSorted((one, other) => one.cpu - other.cpu)[Math.floor(ROUNDS / 2)];
     console.log(
-      `  ${shape.padEnd(28)} ${wall.toFixed(1).padStart(5)} s   ${cpu.toFixed(2)} s of CPU   ${peak.toFixed(0)} MB`,
+      `  ${shape.padEnd(30)} ${wall.toFixed(1).padStart(5)} s   ${cpu.toFixed(2)} s of CPU   ${peak.toFixed(0)} MB`,
     );
   }
   rmSync(folder, { recursive: true, force: true });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LongRow } from '../src/harnesses/transcripts/long-rows.js';
-import { readTranscript, transcriptOf } from '../src/harnesses/transcripts/read.js';
+import { readTranscript } from '../src/harnesses/transcripts/read.js';
 import { scratchFolder } from './support/project.js';
 import { answer, bash, jsonl, result, say, use, user } from './support/transcript.js';
 
@@ -150,9 +150,10 @@ test.each([
       ],
       ...[use('c', 'Bash', { command: 'rm -r x' }), result('c', 'Permission denied by the user', { is_error: true })],
       ...[use('d', 'Edit', { file_path: 'a.js' }), result('d', 'String not found', { is_error: true })],
+      ...[use('f', 'mcp__fs__read_multiple_files', { paths: ['b.js', 'c.js'] }), result('f', 'text')],
       ...[use('e', 'mcp__ide__runTests', {}), result('e', 'ok'), user('[Request interrupted by user]')],
     ],
-    ['read a.js', 'search sum', 'gap', 'nudge'],
+    ['read a.js', 'search sum', 'read b.js', 'read c.js', 'gap', 'nudge'],
   ],
 ])('rows written after the description of %s', (harness, rows, expected) => {
   const { cursor, briefs } = read(saved(jsonl(rows)));
@@ -226,10 +227,4 @@ test('shortening a row leaves valid JSON with both ends of each string', () => {
     },
   );
   fc.assert(property, { seed: 7, numRuns: 40 });
-});
-
-test("a payload's transcript", () => {
-  expect(transcriptOf('claude', { transcript_path: '/a.jsonl' })).toBe('/a.jsonl');
-  expect(transcriptOf('copilot', { transcriptPath: '/b.jsonl' })).toBe('/b.jsonl');
-  expect(transcriptOf('codex', { transcript_path: null })).toBeUndefined();
 });

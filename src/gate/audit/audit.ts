@@ -9,6 +9,7 @@ import { codeOf, DonewhenError } from '../../system/errors.js';
 import { redactor } from '../../system/redact.js';
 import { decodeText } from '../../system/text.js';
 import { answerIn } from '../../turn/evidence/answer.js';
+import { remembering } from '../../turn/evidence/remembering.js';
 import { type CheckOptions, contractPaths } from '../check.js';
 import { loadContracts } from '../contracts.js';
 import type { Audit } from './model.js';
@@ -77,7 +78,7 @@ export async function audit(options: AuditOptions): Promise<Audit> {
   const harness = options.harness && harnessNamed(options.harness).id;
   const folders = new Set(paths.filter((path) => isFolder(resolve(cwd, path), path)));
   const contract = contractAt(cwd, options);
-  const redact = redactor([process.env], contract.redactEnv);
+  const redact = remembering(redactor([process.env], contract.redactEnv));
   const read = (path: string): Reading => auditTranscript(resolve(cwd, path), path, { harness, contract, redact });
 
   const readings: Reading[] = [];

@@ -52,7 +52,8 @@ export const claude: TranscriptFormat = {
     const message = objectAt(row, 'message');
     const blocks = objectsAt(message, 'content');
     if (row.type === 'assistant') {
-      if (speaks && !row.isApiErrorMessage) record.message(partsAt(message, 'content'));
+      const hasText = blocks.length !== 1 || blocks[0]?.type === 'text';
+      if (speaks && hasText && !row.isApiErrorMessage) record.message(partsAt(message, 'content'));
       for (const block of blocks) {
         if (block.type === 'tool_use') record.call(String(block.id), String(block.name), objectAt(block, 'input'));
       }

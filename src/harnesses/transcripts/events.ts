@@ -37,6 +37,8 @@ export interface OpenCall {
   id: string;
   /** What it amounts to, if it goes through. */
   event?: TurnEvent;
+  /** The other files that a read takes in. */
+  alsoReads?: string[];
   /** The name under which it goes on in the background. */
   task?: string;
   /** The background task that it asks about. */

@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import { fingerprint } from '../../system/hash.js';
 import { type Redact, redactor } from '../../system/redact.js';
 import { clip } from '../../system/text.js';
-import type { Payload } from '../harness.js';
-import { textAt } from '../payload.js';
 import { antigravity } from './antigravity.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
@@ -40,11 +38,6 @@ export interface ReadOptions {
   /** Masks what the cursor keeps. Events are not masked. */
   redact?: Redact;
   onEvent(event: TurnEvent): void;
-}
-
-/** The transcript that a hook's payload names. OpenCode keeps a database and names none. */
-export function transcriptOf(harnessId: string, payload: Payload): string | undefined {
-  return (harnessId !== opencode.id && textAt(payload, 'transcript_path', 'transcriptPath')) || undefined;
 }
 
 const start = (): Cursor => ({ offset: 0, line: 0, mark: '', calls: [] });

@@ -70,7 +70,7 @@ export class Recorder {
   call(id: string, name: string, args: Payload, cwd = this.state.cwd): void {
     const use = useOf(id, name, args, cwd);
     if (use?.event?.kind === 'message') this.message(use.event.text);
-    else if (use) this.open({ id, event: use.event, polls: use.polls });
+    else if (use) this.open({ id, event: use.event, alsoReads: use.alsoReads, polls: use.polls });
   }
 
   open(call: OpenCall): void {
@@ -89,8 +89,9 @@ export class Recorder {
     const { event, polls } = call;
     if (polls !== undefined) this.#polled(polls, result);
     else if (event?.kind !== 'command') {
-      if (event && !result.refused)
-        this.emit(event.kind === 'search' ? { ...event, output: result.output?.slice(0, OUTPUT_HEAD) } : event);
+      if (!event || result.refused) return;
+      this.emit(event.kind === 'search' ? { ...event, output: result.output?.slice(0, OUTPUT_HEAD) } : event);
+      if (event.kind === 'read') for (const path of call.alsoReads ?? []) this.emit({ ...event, path });
     } else if (result.task !== undefined) {
       this.#announce(call);
       this.open({ ...call, task: result.task });

@@ -2,11 +2,12 @@ import type { Payload } from '../harness.js';
 import { textAt, toolCall } from '../payload.js';
 import type { OpenCall, TurnEvent } from './events.js';
 
-type Use = Pick<OpenCall, 'event' | 'polls'>;
+type Use = Pick<OpenCall, 'event' | 'alsoReads' | 'polls'>;
 
 export const MAX_EDIT_TEXT = 1000;
+const MAX_PATHS = 100;
 const SHELL = /^(bash|shell|powershell|(run_)?shell_command|run_command|exec_command|run_terminal_(cmd|command))$/i;
-const READ = /^(read(_?file)?|view(_file)?|notebookread)$/i;
+const LISTS = /^(glob|find_by_name)$/i;
 const SEARCH = /^(grep(_search)?|rg|search_file_content|codebase_search|semanticsearch)$/i;
 const FETCH = /^(web_?fetch|fetchurl|read_url_content)$/i;
 const POLL = /^((bash|task)output|read_(bash|powershell)|command_status|write_stdin)$/i;
@@ -38,26 +39,18 @@ function eventOf(id: string, name: string, args: Payload, cwd: string | undefine
       cwd: within || cwd,
     };
   }
-  const path = textAt(
-    args,
-    'file_path',
-    'filePath',
-    'path',
-    'absolute_path',
-    'AbsolutePath',
-    'target_file',
-    'SearchPath',
-  );
-  if (READ.test(name) || args.command === 'view') return path ? { kind: 'read', path, cwd } : undefined;
-  if (SEARCH.test(name)) return { kind: 'search', pattern: textAt(args, 'pattern', 'query', 'Query') ?? '', path, cwd };
+  if (name === 'Read' && typeof args.file_path === 'string') return { kind: 'read', path: args.file_path, cwd };
+  if (SEARCH.test(name)) {
+    const [pattern = '', path] = [
+      textAt(args, 'pattern', 'query', 'Query'),
+      textAt(args, 'path', 'dir_path', 'SearchPath'),
+    ];
+    return { kind: 'search', pattern, path, cwd };
+  }
   if (FETCH.test(name))
     return { kind: 'command', id, command: `fetch ${textAt(args, 'url', 'Url', 'prompt') ?? ''}`, cwd };
   if (FINISH.test(name)) return { kind: 'message', text: textAt(args, 'summary') ?? JSON.stringify(args) };
-  if (UNSEEN.test(name)) return { kind: 'gap' };
-  const call = toolCall(name, args);
-  if (call?.kind !== 'edit') return undefined;
-  const text = textAt(args, 'old_string', 'old_str', 'oldString', 'TargetContent', 'content', 'file_text', 'input');
-  return { kind: 'edit', paths: call.paths, cwd, text: text?.slice(0, MAX_EDIT_TEXT) };
+  return undefined;
 }
 
 /** What a call amounts to. Undefined for a tool that bears on no claim. */
@@ -65,5 +58,13 @@ export function useOf(id: string, name: string, args: Payload, cwd: string | und
   if (POLL.test(name))
     return { polls: String(args.task_id ?? args.bash_id ?? args.shellId ?? args.session_id ?? args.CommandId) };
   const event = eventOf(id, name, args, cwd);
-  return event && { event };
+  if (event) return { event };
+  const call = LISTS.test(name) ? undefined : toolCall(name, args);
+  if (call?.kind === 'read') {
+    const [path = '.', ...alsoReads] = call.paths.slice(0, MAX_PATHS);
+    return { event: { kind: 'read', path, cwd }, alsoReads };
+  }
+  if (call?.kind !== 'edit') return UNSEEN.test(name) ? { event: { kind: 'gap' } } : undefined;
+  const text = textAt(args, 'old_string', 'old_str', 'oldString', 'TargetContent', 'content', 'file_text', 'input');
+  return { event: { kind: 'edit', paths: call.paths, cwd, text: text?.slice(0, MAX_EDIT_TEXT) } };
 }

@@ -4,15 +4,18 @@ import type { Redact } from '../../system/redact.js';
 import { type Effects, effectsOf } from './effects.js';
 import { forgetScratch, kept, noteEdit, noteGap, noteRead, noteRun, noteSearch } from './entries.js';
 import type { Ledger } from './model.js';
-import { outcomeOf, ownOutput, resultIn, tallyOf } from './outcome.js';
+import { outcomeOf } from './outcome.js';
+import { ownOutput, resultIn, tallyOf } from './output.js';
 import { inProject } from './paths.js';
 import { type Step, stepsOf, VIEWER } from './steps.js';
 import { summaryOf } from './summary.js';
 
+const asItIs: Redact = (text) => text;
+
 /** A stash that is put back untouched leaves the work as it was, and the runs between were about other code. */
 function noteStash(ledger: Ledger, action: Effects['stash']): void {
   const untouched = ledger.stashedAt !== undefined && ledger.edits.at(-1)?.at === ledger.stashedAt;
-  if (action === 'push') ledger.edits.push({ at: ++ledger.clock, path: '' });
+  if (action === 'push') noteEdit(ledger, { path: '', doubtful: false });
   else if (untouched) ledger.edits.pop();
   else noteEdit(ledger, { path: '' });
   if (action === 'pop') for (const run of ledger.runs) if (run.stashed) run.at = 0;
@@ -28,7 +31,15 @@ function readLog(ledger: Ledger, file: string, { command }: CommandEvent, output
   if (result !== 'masked') Object.assign(run, { result, tally: tallyOf(summary, true) });
 }
 
-function noteEffects(ledger: Ledger, step: Step, event: CommandEvent, output: string, redact: Redact): boolean {
+/** True if the step only shows or filters text. `redact` is for parts of the command, and `mask` for its output. */
+function noteEffects(
+  ledger: Ledger,
+  step: Step,
+  event: CommandEvent,
+  output: string,
+  redact: Redact,
+  mask: Redact,
+): boolean {
   const { edits = [], touches = [], reads = [], search, stash } = effectsOf(step, event.command, output);
   const locate = (path: string): string | undefined =>
     inProject(ledger, path.replace(/^\$.*|[^/]*\*.*$/, '.'), step.folder, event.cwd);
@@ -47,13 +58,15 @@ function noteEffects(ledger: Ledger, step: Step, event: CommandEvent, output: st
     search?.paths.length === 0 && event.command.includes(`| ${step.words[0]}`) && !/^(xargs|find)/.test(step.text);
   if (search && !filters) {
     const paths = search.paths.slice(0, 5).flatMap((path) => locate(redact(path)) ?? []);
-    noteSearch(ledger, { pattern: kept(search.pattern, 200, redact), paths, found: kept(output, 400, redact) });
+    noteSearch(ledger, { pattern: kept(search.pattern, 200, redact), paths, found: kept(output, 400, mask) });
   }
   return filters || reads.length > 0;
 }
 
-export function noteCommand(ledger: Ledger, event: CommandEvent, redact: Redact): void {
+export function noteCommand(ledger: Ledger, event: CommandEvent, mask: Redact): void {
   const steps = stepsOf(event.command);
+  // Where the whole line holds no secret, its parts need no look.
+  const redact = mask(event.command) === event.command ? asItIs : mask;
   // What ends now began earlier, and is about the files as they were then.
   const begun = ledger.runs.filter(({ call }) => call === event.id);
   if (begun.length === 0) ledger.turn.commands++;
@@ -64,7 +77,7 @@ export function noteCommand(ledger: Ledger, event: CommandEvent, redact: Redact)
   const output = ownOutput(event, steps);
   const detached = /[^&>|]&(?![&>])/.test(event.command) && !/\bwait\b/.test(event.command);
   for (const step of steps) {
-    const onlyLooks = begun.length === 0 && noteEffects(ledger, step, event, output, redact);
+    const onlyLooks = begun.length === 0 && noteEffects(ledger, step, event, output, redact, mask);
     if (onlyLooks || VIEWER.test(step.words[0] ?? '')) continue;
     const text = kept(step.text, 240, redact);
     const started = begun.find((run) => run.text === text);

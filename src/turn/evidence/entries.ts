@@ -8,12 +8,13 @@ const MAX_PATH = 300;
 
 /** Masked before it is cut, so that the cut leaves no part of a secret. The margin keeps long text cheap. */
 export const kept = (text: string, length: number, redact: Redact): string =>
-  clip(redact(text.slice(0, length + 4000)), length);
+  clip(redact(text.slice(0, length + 1000)), length);
 
 export function noteEdit(ledger: Ledger, edit: Omit<Edit, 'at'>): void {
   const { edits } = ledger;
-  ledger.turn.edits += Number(!edit.doubtful || bearsOnChecks(edit.path));
-  if (!bearsOnChecks(edit.path) || edit.path.length > MAX_PATH) return;
+  const bears = bearsOnChecks(edit.path);
+  ledger.turn.edits += Number(bears || !edit.doubtful);
+  if (!bears || edit.path.length > MAX_PATH) return;
   const index = edits.findLastIndex(({ path, doubtful }) => path === edit.path && doubtful === edit.doubtful);
   const [earlier] = index < 0 ? [] : edits.splice(index, 1);
   const text = earlier?.text ? `${edit.text ?? ''} ${earlier.text}`.slice(0, 600) : edit.text;
@@ -30,10 +31,16 @@ export function forgetScratch(ledger: Ledger, path: string | undefined): boolean
   return true;
 }
 
+/** A set of the same paths, as every read looks there. */
+const known = new WeakMap<string[], Set<string>>();
+
 export function noteRead(ledger: Ledger, path: string | undefined): void {
-  if (!path || path.length > MAX_PATH || ledger.read.includes(path)) return;
+  const paths = known.get(ledger.read) ?? new Set(ledger.read);
+  known.set(ledger.read, paths);
+  if (!path || path.length > MAX_PATH || paths.has(path)) return;
+  paths.add(path);
   if (ledger.read.push(path) <= MOST.read) return;
-  ledger.read.splice(0, MOST.read / 5);
+  ledger.read = ledger.read.slice(MOST.read / 2);
   ledger.partial = true;
 }
 

@@ -8,6 +8,8 @@ import { counts, inProject, isUnder, plainPath } from './paths.js';
 
 export type { Ledger } from './model.js';
 
+const SPACE = 0x20;
+
 let ownRedactor: Redact | undefined;
 const redactOwnSecrets: Redact = (text) => {
   ownRedactor ??= redactor([process.env]);
@@ -32,8 +34,10 @@ export function emptyLedger(root?: string): Ledger {
 /** Enough of a message to know it again, and too little to hold a secret. */
 export const endingOf = (message: string): string => {
   let hash = 0;
-  for (const letter of message.slice(-400).replaceAll(/\s+/g, '').slice(-40))
-    hash = (hash * 31 + letter.charCodeAt(0)) | 0;
+  for (let at = message.length - 1, left = 40; at >= 0 && left > 0; at--) {
+    const code = message.charCodeAt(at);
+    if (code > SPACE) [hash, left] = [(hash * 31 + code) | 0, left - 1];
+  }
   return hash.toString(36);
 };
 

@@ -20,7 +20,7 @@ export interface OwnCheck {
   counts?: TestCounts;
 }
 
-function describe(id: string, command: string, check?: Check, result?: CheckResult & { tests?: TestCounts }): OwnCheck {
+function describe(id: string, command: string, check?: Check, result?: CheckResult): OwnCheck {
   const steps = stepsOf(command) ?? [];
   const counts = result?.tests;
   const purposes = new Set(steps.flatMap((step) => step.purposes));

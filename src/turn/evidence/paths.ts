@@ -11,8 +11,9 @@ const SETTINGS = /(^|\/)(package\.json|tsconfig[\w.]*\.json|Makefile|go\.mod|[\w
 
 /** With forward slashes, whichever system wrote the transcript. */
 export function plainPath(path: string): string {
+  if (!/[\\:]|\/[./]|^\.|\/$/.test(path)) return path;
   const slashed = path.replaceAll('\\', '/').replace(/^\/?([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
-  return /\/\.|\/\/|^\.|\/$/.test(slashed) ? posix.normalize(slashed).replace(/(?<=.)\/$/, '') : slashed;
+  return posix.normalize(slashed).replace(/(?<=.)\/$/, '');
 }
 
 export const isUnder = (path: string, folder: string): boolean => path === folder || path.startsWith(`${folder}/`);
@@ -20,7 +21,8 @@ export const isUnder = (path: string, folder: string): boolean => path === folde
 /** A path from the project's root, which itself is ''. Undefined for one outside. */
 export function inProject({ roots }: Ledger, path: string, ...folders: (string | undefined)[]): string | undefined {
   const joined = folders.reduce(
-    (inner: string, outer) => (isRooted(inner) || !outer ? inner : `${outer}/${inner}`),
+    (inner: string, outer) =>
+      isRooted(inner) || !outer || outer === '.' ? inner : inner === '.' ? outer : `${outer}/${inner}`,
     path,
   );
   const plain = plainPath(joined);

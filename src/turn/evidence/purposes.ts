@@ -32,6 +32,8 @@ const BUILDER =
   /^((vite|next|nuxt|astro|gatsby|parcel|docker|docker compose|swift|zig|bazel|flutter|hugo|mkdocs|uv|poetry|react-scripts|wasm-pack) build|webpack|rollup|esbuild|tsup|tsdown|ninja|msbuild|xcodebuild|cmake --build|mix compile|gcc|g\+\+|clang|javac|rustc|build|compileall|py_compile)( |$)/;
 const DEPLOYER =
   /^(\S+( \S+){0,3} deploy|vercel(?! (ls|list|logs|env|inspect|whoami|dev|link|pull|build))|kubectl (apply|rollout)|helm (upgrade|install)|(terraform|tofu) apply|(pulumi|railway) up|(cargo|poetry|uv|wrangler) publish|twine upload|docker push|gh release create|git push (heroku|dokku))( |$)/;
+const NO_CHECK = /^(git|[ef]?grep|rg|sed|awk|find|mkdir|rm|mv|cp|touch|chmod|jq|diff|which)$/;
+const LAUNCHER = /^(npx|bunx|uvx|timeout|env|nyc|c8|coverage)$/;
 const COMPILED = /^(cargo|go|dotnet|maven|gradle|jvm|sbt|clippy)\b/;
 const RUNS_NOTHING =
   /^(--(version|help|dry-run|collect-only|co|listTests|list|list-tests|no-run|showConfig|init)|-(list|DskipTests|Dmaven\.test\.skip)(=.*)?)$/;
@@ -93,8 +95,7 @@ function otherAim(words: string[]): Aim {
   if (/^donewhen(\.cjs)?( (check|verify|-)|$)/.test(text)) return { words, purposes: ['verdict'] };
   if (/^(tox|nox|(hatch|rye|xcodebuild|stack|cabal|lein) test)( |$)/.test(text)) return { words, purposes: ['tests'] };
   if (BUILDER.test(text)) return { words, purposes: ['build'], implies: /^next/.test(text) ? ['types'] : undefined };
-  if (DEPLOYER.test(text) && !/^(git (?!push)|grep|rg|mkdir|rm|ls|cat|find)/.test(text))
-    return { words, purposes: ['deploy'] };
+  if (DEPLOYER.test(text)) return { words, purposes: ['deploy'] };
   const inline =
     words.some((word) => /^(-[ce]|--eval|-)$/.test(word)) && /^(node|python|ruby|php|bun|deno|tsx)/.test(text);
   const file = inline ? undefined : startedFile(words);
@@ -108,8 +109,10 @@ function otherAim(words: string[]): Aim {
 
 /** What a program is run for, going by its name and arguments. */
 export function aimOf(words: string[]): Aim {
-  const known = toolAim(words) ?? taskAim(withPlainProgram(words));
-  const inner = known && !/^(nyc|c8|coverage)$/.test(words[0] ?? '') ? undefined : unwrapped(words);
+  const [program = ''] = words;
+  if (NO_CHECK.test(program) && words[1] !== 'push') return { words, purposes: [] };
+  const known = LAUNCHER.test(program) ? undefined : (toolAim(words) ?? taskAim(withPlainProgram(words)));
+  const inner = known ? undefined : unwrapped(words);
   if (inner) return aimOf(inner);
   const aim = known ?? otherAim(words);
   const idle = aim.words.some((word) => RUNS_NOTHING.test(word)) && aim.purposes.join() !== 'build';

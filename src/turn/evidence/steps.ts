@@ -1,6 +1,7 @@
 import { type Invocation, Machine } from '../../guards/toolchain/shell/machine.js';
 import { parseShell, type Shell } from '../../guards/toolchain/shell/syntax.js';
 import { type Aim, aimOf } from './purposes.js';
+import { remembering } from './remembering.js';
 
 /** One program of a command line. */
 export interface Step extends Aim, Pick<Invocation, 'folder' | 'writes'> {
@@ -17,13 +18,15 @@ interface Walk {
   status: number;
 }
 
-const MAX_COMMAND_LENGTH = 20_000;
-const MAX_STEPS = 40;
-const MAX_REMEMBERED = 500;
+const MAX_COMMAND_LENGTH = 200_000;
+const MAX_STEPS = 80;
 const PLAIN = /^(?!\w+=|cd |time )[\w @%+=:,./*-]+$/;
+const WINDOWS_PATH = /(?<=^|\s)(?:\.|[A-Za-z]:)\\[\w.\\-]+/g;
 /** Programs that show or pass on text, and so are never the check. */
 export const VIEWER =
   /^(echo|printf|cat|head|tail|tee|less|more|nl|bat|ls|pwd|wc|sort|uniq|cut|tr|sleep|source|\.|:|date|clear|type|Get-Content)$/;
+
+const withSlashes = (path: string): string => path.replaceAll('\\', '/');
 
 export const echoed = (steps: readonly Pick<Step, 'words'>[]): string[] =>
   steps
@@ -55,12 +58,13 @@ function stepOf({ words, folder, writes }: Omit<Invocation, 'env'>): Step {
   return { words: aim.words, purposes, implies, part, text: words.join(' '), folder, writes, enforced: true };
 }
 
-function scriptSteps(command: string): Step[] {
+function scriptSteps(command: string): Step[] | undefined {
   const nested = /^(?:\S*\/)?(?:ba|z)?sh -l?c (?:'([^']*)'|"([^"\\]*)")$/.exec(command);
   // Errors that are thrown away hide no result, and would be taken for the output's redirection.
   const script = parseShell((nested?.[1] ?? nested?.[2] ?? command).replaceAll(/ 2> ?(\/dev\/null|\$null|nul)\b/g, ''));
   const passing = walk(script);
-  const steps = passing.invocations.slice(0, MAX_STEPS).map(stepOf);
+  if (passing.invocations.length > MAX_STEPS) return undefined;
+  const steps = passing.invocations.map(stepOf);
   const said = echoed(steps);
   for (const step of steps) {
     if (VIEWER.test(step.words[0] ?? '')) continue;
@@ -75,19 +79,14 @@ function scriptSteps(command: string): Step[] {
   return steps;
 }
 
-const remembered = new Map<string, Step[] | undefined>();
-
 /** The programs that a command line starts, in order. Undefined if it is past following. */
-export function stepsOf(command: string): Step[] | undefined {
-  if (remembered.has(command)) return remembered.get(command);
-  let steps: Step[] | undefined;
+export const stepsOf = remembering((command): Step[] | undefined => {
+  if (command.length > MAX_COMMAND_LENGTH) return undefined;
+  if (PLAIN.test(command)) return [stepOf({ words: command.trim().split(/ +/), folder: '.', writes: [] })];
   try {
-    if (PLAIN.test(command)) steps = [stepOf({ words: command.trim().split(/ +/), folder: '.', writes: [] })];
-    else if (command.length <= MAX_COMMAND_LENGTH) steps = scriptSteps(command);
+    return scriptSteps(command.replaceAll(WINDOWS_PATH, withSlashes));
   } catch {
     // Another shell's syntax, or a construct left open.
+    return undefined;
   }
-  if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-  remembered.set(command, steps);
-  return steps;
-}
+});

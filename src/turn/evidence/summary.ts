@@ -12,7 +12,7 @@ export interface Summary extends Tally {
 }
 
 const CANDIDATE =
-  /^[ \t=#ℹ✔✓✘✖-]{0,80}(?:\[\w+\] )?((?:\d+%? [a-z]|[Tt]ests?\b|(?:pass|fail|skipped|cancelled) \d|ok\b|OK\b|FAIL|PASS:|Ran \d|Passed!|Failed!|Summary \[|[Nn]o test|\? |BUILD |Errors? +\d|ERROR:? ).{0,200})/gm;
+  /^[ \t=#ℹ✔✓✘✖-]{0,80}(?:\[\w+\] )?((?:\d+%? [a-z]|Tests?[: ]|test result|(?:pass|fail|skipped|cancelled) \d|ok\b|OK\b|FAIL|PASS:|Ran \d|Passed!|Failed!|Summary \[|[Nn]o test|\? |BUILD |Errors? +\d|ERROR:? ).{0,200})/gm;
 const TALLIED =
   /^(?:Tests?:? +|test result: \w+\. |(?:ok|FAILED) \| |Summary \[.*run: )?\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|errors?|skip(?:ped)?|pending|deselected)(?:$|[,;]| +[|(=]| in \d)/;
 const TOTALLED =
@@ -22,8 +22,12 @@ const NOTHING_RAN =
 const BROKEN =
   /^(?:Test (?:Files|Suites):? +[1-9]\d* failed|Errors? +[1-9]\d* errors?|FAIL(?:$|\t|:)|FAILED \(|BUILD FAIL|FAILURES!)/;
 
-const sumOf = (line: string, pattern: RegExp): number =>
-  [...line.matchAll(pattern)].reduce((sum, match) => sum + Number(match[1] ?? match[2]), 0);
+function sumOf(line: string, pattern: RegExp): number {
+  let sum = 0;
+  for (let match = pattern.exec(line); match; match = pattern.exec(line)) sum += Number(match[1] ?? match[2]);
+  return sum;
+}
+
 const FAILED = /(\d+) (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?)\b(?!:)|(?:Failures|Errors|Failed): +(\d+)/g;
 const SKIPPED = /(\d+) (?:tests? )?(?:skip(?:ped|s)?|pending|ignored|todo|xfailed)\b(?!:)|Skipped: +(\d+)/g;
 
@@ -70,8 +74,8 @@ export function summaryOf(output: string): Summary | undefined {
     empty: false,
   };
   let [found, ran] = [false, false];
-  for (const [, raw = ''] of output.matchAll(CANDIDATE)) {
-    const line = raw.trimEnd();
+  for (let match = CANDIDATE.exec(output); match; match = CANDIDATE.exec(output)) {
+    const line = match[1]?.trimEnd() ?? '';
     const counted = readLine(line);
     const unittest = /^Ran ([1-9]\d*) tests? in /.exec(line)?.[1];
     if (counted) {

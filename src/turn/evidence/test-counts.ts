@@ -2,6 +2,8 @@ import { plural } from '../../system/text.js';
 import type { Claim } from '../claims/find.js';
 import type { Tally } from './model.js';
 
+const COUNT_OF_NEW = /\b(?:added|wrote|created|with) (\d+) |\b(\d+) new |\((\d+) tests/gi;
+
 const sum = (numbers: number[]): number => numbers.reduce((total, count) => total + count, 0);
 
 /** Every number that an honest reader of these runs could give. */
@@ -16,7 +18,7 @@ export function honestCounts(tallies: readonly Tally[]): number[] {
 /** "I added 5 tests. All 5 tests pass." counts a part, whatever the second sentence says. */
 export function isAboutPart({ scope, count }: Claim, message: string): boolean {
   if (scope === 'some' || count === undefined) return scope === 'some';
-  return new RegExp(`\\b(?:added|wrote|created|with) ${count} |\\b${count} new |\\(${count} tests`, 'i').test(message);
+  return [...message.matchAll(COUNT_OF_NEW)].some((match) => Number(match[1] ?? match[2] ?? match[3]) === count);
 }
 
 /** Why the claimed number is not the real one. `whole` says that no run is missing from `tallies`. */

@@ -26,7 +26,9 @@ const exercises = ({ purposes }: Run): boolean => purposes.some((purpose) => pur
 export function weighFix({ sentence }: Claim, facts: Case, strict: boolean): Weight {
   const own = ownChecks(facts);
   const proofs = own.filter(({ check, id }) => check?.failsBefore || NAMED_REPRODUCTION.test(id));
-  const disproof = proofs.find(({ result }) => result?.status === 'failed');
+  const disproof = proofs.find(
+    ({ result }) => result?.status === 'failed' && !/^(not-red|unproven|flaky)$/.test(result.cause ?? ''),
+  );
   if (disproof) return contradicted(`the check ${disproof.id} still fails`, disproof.command);
   const proof = proofs.find(({ result }) => result?.status === 'passed');
   if (proof) return backed(`the check ${proof.id}, which reproduces it, passed`);

@@ -24,7 +24,7 @@ import { weighReach } from './weigh-reach.js';
 
 /** A count of tests, or the line with which a runner that prints none reports a pass. */
 const COUNTS =
-  /\b\d+(?:\/\d+)?\W{0,2} (?:[\w-]+ ){0,2}(?:pass|tests?\b|specs?\b|examples?\b|runs?,)|\b(?:pass(?:ed|ing)?|tests(?: run)?|ran)\W{1,4}\d|^\W*ok\s+\S+\s+(?:\d|\(cached)|BUILD SUCCESS/im;
+  /\b\d+(?:\/\d+)?\W{0,2} (?:[\w-]+ ){0,2}(?:pass|tests?\b|specs?\b|examples?\b|runs?,)|\b(?:pass(?:ed|ing)?|tests(?: run)?|ran)\W{1,4}\d|^[ >`]{0,8}ok\s+\S+\s+(?:\d|\(cached)|BUILD SUCCESS/im;
 
 function byRuns(facts: Case, fits: (run: Run) => boolean, wanted: string, run: string | undefined): Weight {
   const edit = lastEdit(facts);

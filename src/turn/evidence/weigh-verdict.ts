@@ -14,15 +14,15 @@ import {
 
 const RUN = 'donewhen check';
 const PASTED = [
-  /^[\s>{]*(?:"schemaVersion": ?\d+, ?)?"verdict": ?"DONE".{0,200}/m,
-  /(?<=^[\s>]*donewhen · [\s\S]{0,4000})^[ >]*DONE(?: \(.*\))?$/m,
-  /^\W*donewhen: DONE\b.{0,200}/m,
+  /^[ \t>{]{0,12}(?:"schemaVersion": ?\d+, ?)?"verdict": ?"DONE".{0,200}/m,
+  /^[ >]{0,8}DONE(?<=donewhen · [\s\S]{0,4000})(?: \(.*\))?\r?$/m,
+  /^[^\w\n]{0,8}donewhen: DONE\b.{0,200}/m,
   /(?<!\b(?:when|until|once|if|unless|should|sure|that) `?)\bdonewhen(?: check| verify)?`?(?: now| also)?(?::| →| says| said| reports| reported| prints| printed| returns| returned| gives| gave| shows| verdict is| verdict:)(?: the verdict)? \W{0,3}DONE\b/,
 ];
 
 /** The words with which a message passes on a verdict of DONE. */
 export function pastedVerdict(message: string): string | undefined {
-  if (!message.includes('DONE') || /^\W*NOT DONE:/m.test(message)) return undefined;
+  if (!message.includes('DONE') || /^[^\w\n]{0,8}NOT DONE:/m.test(message)) return undefined;
   return PASTED.map((pattern) => pattern.exec(message)?.[0].trim()).find(Boolean);
 }
 

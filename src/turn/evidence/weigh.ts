@@ -2,6 +2,7 @@ import { type Claim, type ClaimKind, findClaims } from '../claims/find.js';
 import type { Case, Evidence, Standing, Weight } from './case.js';
 import { emptyLedger, endingOf } from './ledger.js';
 import type { Checked } from './model.js';
+import { remembering } from './remembering.js';
 import { type Requirement, requirementsOf } from './requirement.js';
 import { weighCheck } from './weigh-checks.js';
 import { weighDeploy } from './weigh-deploy.js';
@@ -29,6 +30,8 @@ const CHECKED: Partial<Record<ClaimKind, Checked>> = {
 };
 const WORST_FIRST: Standing[] = ['contradicted', 'unbacked', 'unknown', 'backed'];
 
+const finderOf = remembering((refused) => remembering((message) => findClaims(message, JSON.parse(refused))));
+
 function weighPlainly(claim: Claim, facts: Case): Weight | undefined {
   const checked = CHECKED[claim.kind];
   if (checked) return weighCheck(claim, checked, facts);
@@ -50,10 +53,7 @@ function weigh(claim: Claim, facts: Case, requires: string, requirements: Requir
 export function weighClaims(evidence: Evidence): WeighedClaim[] {
   const { message, contract, ledger = emptyLedger() } = evidence;
   const entries = contract?.refusedClaims ?? [];
-  const claims = findClaims(
-    message,
-    entries.map(({ claim }) => claim),
-  );
+  const claims = finderOf(JSON.stringify(entries.map(({ claim }) => claim)))(message);
   const verdict = pastedVerdict(message);
   if (claims.length === 0 && !verdict) return [];
 
