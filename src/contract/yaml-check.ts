@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Check, CheckBase } from './check-model.js';
 import { type CheckEntry, KEYS_OF_KIND, toList } from './check-schema.js';
 import { readExpectation } from './expectation.js';
@@ -64,8 +65,10 @@ export function readCheck(
 
   const run = toCommand(entry.run ?? '');
   if (!run[0]) complain(['run'], `check "${entry.id}" has nothing to run. Add a command under "run".`);
+  const reports = toList(entry.report).map((path) => posix.join(launched.cwd ?? '.', path.replaceAll('\\', '/')));
   return {
     ...launched,
+    outputs: [...launched.outputs, ...reports],
     kind: 'command',
     run,
     stdin: entry.stdin?.toString(),

@@ -1,3 +1,4 @@
+import type { Finding } from '../guards/rule.js';
 import type { Git } from '../repo/git.js';
 import { Store } from '../state/store.js';
 
@@ -22,3 +23,13 @@ export function recordApprovals(git: Git, findings: readonly { id: string; rule:
   for (const { id, rule, path } of findings) approvals[id] = { rule, path, at: new Date().toISOString() };
   store.write('approvals', approvals);
 }
+
+const PROVED = 'proved-findings';
+
+/** Findings that only running can show are kept from the latest run, so that approving one needs no second run. */
+export function keepProvedFindings(store: Store, findings: readonly Finding[]): void {
+  const proved = findings.filter(({ proof }) => proof);
+  if ((proved.length > 0 || store.has(PROVED)) && store.writable) store.write(PROVED, proved);
+}
+
+export const provedFindings = (store: Store): Finding[] => store.readCache<Finding[]>(PROVED) ?? [];

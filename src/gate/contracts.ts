@@ -48,11 +48,13 @@ export interface LoadedContracts {
   paths: string[];
   /** The standing contract is in agent-done-check's format, which has no guards. */
   dropIn: boolean;
+  /** The ids of the checks that a task defines, or names in its criteria. */
+  taskChecks: string[];
   findings: Finding[];
   notes: string[];
 }
 
-type Loaded = Omit<LoadedContracts, 'paths'> & { path: string };
+type Loaded = Omit<LoadedContracts, 'paths' | 'taskChecks'> & { path: string };
 
 function attempt<T>(work: () => T): T | DonewhenError {
   try {
@@ -205,9 +207,17 @@ export function loadContracts(given: ContractRequest, parse: Parse): LoadedContr
   const scoped = files[0]?.policy.changes.only.length ? files[0].policy.checks : undefined;
   const checks = merged.checks.map((check) => (scoped && !scoped.includes(check) ? { ...check, outputs: [] } : check));
   const policy = { ...merged, checks };
+  const current = merge('current');
+  const tasks = files.filter((file) => file !== standIn && file.path !== (config ?? STANDING_CONTRACT));
+  const named = tasks.flatMap(({ current: own }) => [
+    ...own.checks.map(({ id }) => id),
+    ...own.criteria.flatMap((criterion) => criterion.checks),
+  ]);
+  const ids = new Set(current.checks.map(({ id }) => id));
   return {
-    current: merge('current'),
+    current,
     policy,
+    taskChecks: named.map((id) => (ids.has(`task.${id}`) ? `task.${id}` : id)),
     paths: files.map((file) => file.path),
     dropIn: files[0]?.dropIn ?? false,
     findings: files.flatMap((file) => file.findings),

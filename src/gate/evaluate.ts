@@ -1,30 +1,29 @@
 import type { CheckContext } from '../checks/context.js';
-import { commitEnvironment, worktreeEnvironment } from '../checks/environment.js';
-import { type CheckResult, unverified } from '../checks/result.js';
+import { unverified } from '../checks/result.js';
 import { resultOf } from '../checks/run-check.js';
 import { redactorFor } from '../checks/secrets.js';
+import { proofBudget } from '../contract/merge.js';
 import type { Check, Contract } from '../contract/model.js';
 import { requireSomethingToCheck } from '../contract/read.js';
 import type { Finding } from '../guards/rule.js';
-import type { GuardResult } from '../guards/run.js';
+import { needsProof } from '../proofs/needed.js';
 import type { Change } from '../repo/change.js';
 import { openChange } from '../repo/diff.js';
 import type { Git } from '../repo/git.js';
-import { type Snapshot, startSnapshot } from '../repo/snapshot.js';
-import { saveLog } from '../state/logs.js';
-import { DonewhenError } from '../system/errors.js';
-import { suggest } from '../system/nearest.js';
+import type { Snapshot } from '../repo/snapshot.js';
+import { Budget } from '../system/budget.js';
 import type { Redact } from '../system/redact.js';
 import { listSome } from '../system/text.js';
-import { approvedIds } from './approvals.js';
+import { approvedIds, keepProvedFindings } from './approvals.js';
 import type { Base } from './base.js';
 import { loadKeptContracts } from './contract-cache.js';
 import { type ContractRequest, type LoadedContracts, missingContract } from './contracts.js';
-import { collectFindings } from './findings.js';
-import { Passes } from './passes.js';
-import { judgeCriteria, type Report, verdictOf } from './report.js';
-import { runUntilSettled } from './settle.js';
-import { subjectOf } from './subject.js';
+import { collectFindings, type Guarded, withTurnFindings } from './findings.js';
+import { judgeCriteria, type ProvenCheck, type Report, verdictOf } from './report.js';
+import { runSelected, select } from './run-selected.js';
+
+/** What the proofs leave of a hook's time, for ending their processes and answering. */
+const ANSWER_MS = 3000;
 
 /** One of `count` parts of the checks, counted from 1. */
 export interface Shard {
@@ -60,15 +59,6 @@ export interface Evaluated {
   contracts: LoadedContracts;
 }
 
-function select(checks: Check[], { checks: wanted, shard }: Evaluation): Check[] {
-  if (shard) return checks.filter((_, index) => index % shard.count === shard.index - 1);
-  if (typeof wanted === 'string') return wanted === 'all' ? checks : [];
-  const ids = checks.map((check) => check.id);
-  const unknown = wanted.find((id) => !ids.includes(id));
-  if (unknown !== undefined) throw new DonewhenError(`no check has the id "${unknown}". ${suggest(unknown, ids)}`);
-  return checks.filter((check) => wanted.includes(check.id));
-}
-
 function present(finding: Finding, approved: ReadonlySet<string>, redact: Redact): Finding {
   const { id, message, before, after } = finding;
   return {
@@ -78,44 +68,6 @@ function present(finding: Finding, approved: ReadonlySet<string>, redact: Redact
     before: before && redact(before),
     after: after && redact(after),
   };
-}
-
-function unprovenNote(checks: Check[]): string[] {
-  const ids = checks.filter((check) => check.failsBefore).map((check) => check.id);
-  return ids.length > 0 ? [`Not run on the base, so not shown to have failed before: ${listSome(ids)}.`] : [];
-}
-
-async function runSelected(
-  git: Git,
-  evaluation: Evaluation,
-  { current, policy, dropIn }: LoadedContracts,
-  redact: Redact,
-  /** Work to do while git looks at whether the checks changed the tree. */
-  meanwhile: () => Promise<unknown>,
-): Promise<{ results: CheckResult[]; snapshot: Snapshot; setup?: CheckResult }> {
-  const { root } = git.repository;
-  const { snapshot, commit, signal, onProgress, onEvidence, passes } = evaluation;
-  const checks = select(current.checks, evaluation).filter(({ kind }) => kind !== 'review');
-  const run = { checks, outputs: policy.checks.map((check) => check.outputs) };
-  const context: Omit<CheckContext, 'environment'> = {
-    ...{ root, project: root, subject: subjectOf(git, snapshot), redact, signal, onProgress, onEvidence },
-    saveLog: (id, text) => saveLog(git.store, commit ? `verify-${id}` : id, text),
-  };
-  if (commit) {
-    const { runInCleanCheckouts } = await import('./clean-run.js');
-    const environment = commitEnvironment(commit, policy.inheritEnv);
-    const clean = { ...run, commit, contract: current, dropIn };
-    return { snapshot, ...(await runInCleanCheckouts(git, clean, { ...context, environment })) };
-  }
-  return runUntilSettled(git, {
-    ...context,
-    ...run,
-    environment: worktreeEnvironment(),
-    snapshot,
-    retake: async () => (await Promise.all([startSnapshot(git, evaluation.base.tree), meanwhile()]))[0],
-    passes: passes && new Passes(git, passes.record, current),
-    reuse: passes?.reuse ?? false,
-  });
 }
 
 /** Holds a snapshot against its contract and base. Every verdict, whoever asks, comes from here. */
@@ -138,21 +90,43 @@ export async function evaluate(git: Git, evaluation: Evaluation): Promise<Evalua
     requireSomethingToCheck(current, paths.at(-1) ?? '');
 
   const redact = redactorFor(current, policy, dropIn ? '[REDACTED]' : undefined);
-  const guard = ({ change, contracts }: typeof initial, { tree }: Snapshot): Promise<GuardResult> =>
+  const guard = ({ change, contracts }: typeof initial, { tree }: Snapshot): Promise<Guarded> =>
     collectFindings(git, change, { base: base.tree, snapshot: tree, turnStart: evaluation.turnStart }, contracts);
-  let guarding: Promise<GuardResult> | undefined;
-  const guardInitial = (): Promise<GuardResult> => (guarding ??= guard(initial, evaluation.snapshot));
-  const { results, snapshot, setup } = await runSelected(git, evaluation, initial.contracts, redact, guardInitial);
-  const notRun = unverified('not-run', evaluation.shard ? 'in another shard' : 'not run');
-  const resultFor = (check: Check): CheckResult =>
-    results.find(({ id }) => id === check.id) ?? resultOf(check, notRun, { redact });
-  const checks = reportsChecks ? current.checks.map(resultFor) : [];
+  let guarding: Promise<Guarded> | undefined;
+  const guardInitial = (): Promise<Guarded> => (guarding ??= guard(initial, evaluation.snapshot));
+  const { commit, deadline, signal } = evaluation;
+  const budget = deadline === undefined ? new Budget() : new Budget(proofBudget(policy), deadline - ANSWER_MS);
+  const { witnesses, snapshot, setup } = await runSelected(
+    git,
+    evaluation,
+    initial.contracts,
+    { redact, budget },
+    guardInitial,
+  );
 
   const final = snapshot.tree === evaluation.snapshot.tree ? initial : await open(snapshot);
   const { change, contracts } = final;
   const guards = await (final === initial ? guardInitial() : guard(final, snapshot));
+  const bench = { base: base.tree, snapshot, contract: current, redact, budget, signal, commit };
+  const proved =
+    !dropIn && witnesses.some(needsProof)
+      ? await (await import('./proving.js')).runProofs(git, bench, witnesses, guards)
+      : {
+          results: witnesses.map(({ result }) => result),
+          findings: guards.findings,
+          inTurn: guards.turn?.findings,
+          notes: [],
+        };
+  const notRun = unverified('not-run', evaluation.shard ? 'in another shard' : 'not run');
+  const resultFor = (check: Check): ProvenCheck =>
+    proved.results.find(({ id }) => id === check.id) ?? resultOf(check, notRun, { redact });
+  const checks = reportsChecks ? current.checks.map(resultFor) : [];
+
   const observed = (await evaluation.observed?.(contracts, change)) ?? [];
-  const findings = [...guards.findings, ...observed].map((finding) => present(finding, approved, redact));
+  const findings = [...withTurnFindings(proved.findings, proved.inTurn), ...observed].map((finding) =>
+    present(finding, approved, redact),
+  );
+  if (!commit && witnesses.length > 0) keepProvedFindings(git.store, findings);
   const reviews = select(current.checks, evaluation).filter((check) => check.kind === 'review');
   if (reviews.length > 0) {
     const { runReviewChecks } = await import('./review-checks.js');
@@ -172,10 +146,9 @@ export async function evaluate(git: Git, evaluation: Evaluation): Promise<Evalua
     ...(dropIn ? [`Guards are off for ${paths[0]}. A done.yaml has them.`] : []),
     ...contracts.notes,
     ...guards.notes,
-    ...(reportsChecks ? unprovenNote(current.checks) : []),
+    ...proved.notes,
     ...(stale.length > 0 ? [`No finding has the approved id ${listSome(stale)}.`] : []),
   ];
-  const { commit } = evaluation;
   const about = { goal: current.goal, base, snapshot: snapshot.tree, commit, filesChanged: change.files.length, setup };
   const report: Report = { schemaVersion: 1, ...verdictOf(parts), ...about, ...parts, notes: notes.map(redact) };
   return { report, snapshot, policy, contracts };

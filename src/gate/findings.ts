@@ -14,8 +14,13 @@ export interface Trees {
   turnStart?: string;
 }
 
+export interface Guarded extends GuardResult {
+  turn?: { base: string } & Omit<GuardResult, 'notes'>;
+}
+
 /** This turn's change, and those of its files that an earlier turn had changed already. */
 interface Turn {
+  base: string;
   change: Change;
   earlier: Set<string>;
 }
@@ -27,21 +32,36 @@ function turnOf(git: Git, whole: Change, { base, snapshot, turnStart = base }: T
   const earlier = change.files.filter(
     ({ path, before }) => !sinceBase.has(path) || sinceBase.get(path)?.before?.oid !== before?.oid,
   );
-  return earlier.length > 0 ? { change, earlier: new Set(earlier.map(({ path }) => path)) } : undefined;
+  return earlier.length > 0
+    ? { base: turnStart, change, earlier: new Set(earlier.map(({ path }) => path)) }
+    : undefined;
 }
 
 /** What was done in this turn to tests that an earlier turn wrote, which the base knows nothing of. */
-async function turnFindings(
-  { change, earlier }: Turn,
+async function guardTurn(
+  { base, change, earlier }: Turn,
   contracts: LoadedContracts,
   known: Finding[],
-): Promise<Finding[]> {
-  const { findings } = await runGuards(
+): Promise<Guarded['turn']> {
+  const { findings, context } = await runGuards(
     { change, policy: contracts.policy, contractPaths: contracts.paths },
     CODE_RULES,
   );
-  const seen = new Set(known.flatMap(({ id, path, line }) => [id, `${path}:${line}`]));
-  return findings.filter(({ id, path, line }) => earlier.has(path) && !seen.has(id) && !seen.has(`${path}:${line}`));
+  const seen = new Set(known.map(({ id }) => id));
+  return { base, context, findings: findings.filter(({ id, path }) => earlier.has(path) && !seen.has(id)) };
+}
+
+/** The turn's findings are added where the base's have nothing as grave to say about the line. */
+export function withTurnFindings(findings: Finding[], inTurn: Finding[] = []): Finding[] {
+  const placeOf = ({ path, line }: Finding): string => `${path}:${line}`;
+  const lowered = new Set(findings.filter(({ proof }) => proof === 'passes').map(placeOf));
+  const taken = new Set(findings.map(placeOf));
+  return [
+    ...findings,
+    ...inTurn.filter(
+      (finding) => !taken.has(placeOf(finding)) || (finding.level === 'block' && lowered.has(placeOf(finding))),
+    ),
+  ];
 }
 
 /** The files that `init` has just written to. No task would think to list them. */
@@ -59,12 +79,13 @@ export async function collectFindings(
   change: Change,
   trees: Trees,
   contracts: LoadedContracts,
-): Promise<GuardResult> {
+): Promise<Guarded> {
   const contractPaths = [...contracts.paths, ...installedFiles(change)];
-  const { findings, notes } = await runGuards({ change, policy: contracts.policy, contractPaths });
+  const { findings, ...rest } = await runGuards({ change, policy: contracts.policy, contractPaths });
   const turn = turnOf(git, change, trees);
   return {
-    findings: [...contracts.findings, ...findings, ...(turn ? await turnFindings(turn, contracts, findings) : [])],
-    notes,
+    ...rest,
+    findings: [...contracts.findings, ...findings],
+    turn: turn && (await guardTurn(turn, contracts, findings)),
   };
 }

@@ -31,11 +31,16 @@ function requireOneRun(first: NamedRun, shards: readonly NamedRun[]): void {
   }
 }
 
+/** Only the shard that ran a test has a proof about it, and one that blocks outweighs one that does not. */
+const weightOf = ({ proof, level }: Finding): number => (proof ? (level === 'block' ? 2 : 1) : 0);
+
 /** A finding is approved only if every shard that saw it says so. */
 function mergeFindings(records: readonly RunRecord[]): Finding[] {
   const findings = new Map<string, Finding>();
   for (const finding of records.flatMap((record) => record.findings)) {
-    if (findings.get(finding.id)?.approved !== false) findings.set(finding.id, finding);
+    const earlier = findings.get(finding.id) ?? finding;
+    const weightier = weightOf(finding) > weightOf(earlier) ? finding : earlier;
+    findings.set(finding.id, { ...weightier, approved: earlier.approved && finding.approved });
   }
   return [...findings.values()];
 }

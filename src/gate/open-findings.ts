@@ -1,5 +1,6 @@
 import type { Finding } from '../guards/rule.js';
 import type { Git } from '../repo/git.js';
+import { approvedIds, provedFindings } from './approvals.js';
 import { evaluate } from './evaluate.js';
 import { readPin } from './pin.js';
 import { readSessions } from './session/record.js';
@@ -24,5 +25,7 @@ export async function openFindings(git: Git, { base, config }: { base?: string; 
     });
     for (const finding of report.findings) if (!finding.approved) found.set(finding.id, finding);
   }
+  const approved = approvedIds(git);
+  for (const finding of provedFindings(git.store)) if (!approved.has(finding.id)) found.set(finding.id, finding);
   return [...found.values()];
 }

@@ -1,11 +1,16 @@
 import { environmentFacts } from '../checks/environment.js';
+import type { RerunResult } from '../checks/second-run.js';
 import type { Check, Contract } from '../contract/model.js';
 import { diffTrees } from '../repo/diff.js';
 import type { Git } from '../repo/git.js';
 import { pathMatcher } from '../system/globs.js';
 import { fingerprint } from '../system/hash.js';
 
-type Stored = Record<string, { key: string; tree: string }>;
+/** What a report says of a pass, also when it is reused. */
+type Facts = Pick<RerunResult, 'tests' | 'uncounted' | 'flaky'>;
+
+/** `tree` is the latest that the pass stands for, and `ranOn` the one that it was earned on. */
+type Stored = Record<string, { key: string; tree: string; ranOn?: string; facts?: Facts }>;
 
 /** Which paths differ between two trees, other than those that the patterns cover. */
 export function treeComparer(git: Git): (from: string, to: string, exempt: string[][]) => string[] {
@@ -42,9 +47,19 @@ export class Passes {
   }
 
   /** A check that ran and did not pass loses its earlier pass. */
-  note(check: Check, passedOn: string | undefined): void {
-    if (passedOn) this.#stored[check.id] = { key: this.#key(check), tree: passedOn };
+  note(check: Check, { status, reused, tests, uncounted, flaky }: RerunResult, tree: string): void {
+    const ranOn = reused ? this.ranOn(check) : tree;
+    if (status === 'passed')
+      this.#stored[check.id] = { key: this.#key(check), tree, ranOn, facts: { tests, uncounted, flaky } };
     else delete this.#stored[check.id];
+  }
+
+  recall(check: Check): Facts | undefined {
+    return this.#stored[check.id]?.facts;
+  }
+
+  ranOn(check: Check): string | undefined {
+    return this.#stored[check.id]?.ranOn;
   }
 
   save(): void {

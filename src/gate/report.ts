@@ -1,6 +1,7 @@
 import { type Cause, type CheckResult, type Status, worstOf } from '../checks/result.js';
 import type { Criterion } from '../contract/model.js';
 import type { Finding } from '../guards/rule.js';
+import type { ProvenCheck } from '../proofs/model.js';
 import type { Base } from './base.js';
 
 export interface CriterionResult {
@@ -11,19 +12,7 @@ export interface CriterionResult {
   checks: string[];
 }
 
-/** A check's result, with what running it on other trees, or again, showed. Tests are named by file and title. */
-export interface ProvenCheck extends CheckResult {
-  /** Every failure is one that the base has too, and the check is not the task's own. */
-  failedBefore?: boolean;
-  /** The first few of each. */
-  newFailures?: string[];
-  oldFailures?: string[];
-  flaky?: string[];
-  /** How many tests it ran on the base. */
-  ranBefore?: number;
-  /** For `fails_before`: it was seen to fail on the base. */
-  redBefore?: boolean;
-}
+export type { ProvenCheck };
 
 export interface Report {
   schemaVersion: 1;

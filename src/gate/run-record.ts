@@ -3,15 +3,14 @@ import { existsSync, readFileSync } from 'node:fs';
 import { basename, isAbsolute, relative, resolve } from 'node:path';
 import { digestOf } from '../checks/content.js';
 import type { Evidence } from '../checks/context.js';
-import type { CheckResult } from '../checks/result.js';
 import { MAX_TEXT_BYTES } from '../repo/change.js';
 import { lookUpFile } from '../repo/file-lookup.js';
 import type { Git } from '../repo/git.js';
 import { packageVersion } from '../system/version.js';
 import type { Evaluated, Shard } from './evaluate.js';
-import type { Report } from './report.js';
+import type { ProvenCheck, Report } from './report.js';
 
-export type RecordedCheck = Omit<CheckResult, 'log'> & Partial<Omit<Evidence, 'screenshot'>>;
+export type RecordedCheck = Omit<ProvenCheck, 'log'> & Partial<Omit<Evidence, 'screenshot'>>;
 
 /** A report with all that a reader elsewhere needs: what ran, where, on what, and what it printed. */
 export interface RunRecord extends Report {
@@ -69,7 +68,7 @@ export function startRecording(): Recorder {
   const startedAt = new Date().toISOString();
   const outputs = new Map<string, Omit<Evidence, 'screenshot'>>();
   const screenshots = new Map<string, Buffer>();
-  const recorded = ({ log: _, ...check }: CheckResult): RecordedCheck => ({ ...check, ...outputs.get(check.id) });
+  const recorded = ({ log: _, ...check }: ProvenCheck): RecordedCheck => ({ ...check, ...outputs.get(check.id) });
   return {
     onEvidence(id, { screenshot, ...output }) {
       outputs.set(id, output);

@@ -1,7 +1,7 @@
-import type { CheckContext } from '../checks/context.js';
 import { type CheckResult, PASSED, unverified } from '../checks/result.js';
-import { resultOf, runCheck } from '../checks/run-check.js';
+import { resultOf } from '../checks/run-check.js';
 import { runChecks } from '../checks/scheduler.js';
+import { runWithSecondChance, type SecondRunContext } from '../checks/second-run.js';
 import type { Check } from '../contract/model.js';
 import type { Git } from '../repo/git.js';
 import type { Snapshot } from '../repo/snapshot.js';
@@ -10,7 +10,7 @@ import { listSome } from '../system/text.js';
 import { type Passes, treeComparer } from './passes.js';
 import { subjectOf } from './subject.js';
 
-interface SettleRequest extends CheckContext {
+interface SettleRequest extends SecondRunContext {
   checks: readonly Check[];
   snapshot: Snapshot;
   retake(): Promise<Snapshot>;
@@ -49,7 +49,11 @@ async function settle(git: Git, request: SettleRequest): Promise<{ results: Chec
   const due = checks.filter((check) => !(request.reuse && passes?.holds(check, snapshot.tree)));
   const fresh = await runChecks(due, request);
   const attempts = checks.map((check): Attempt => {
-    const result = fresh[due.indexOf(check)] ?? { ...resultOf(check, PASSED, request), reused: true };
+    const result = fresh[due.indexOf(check)] ?? {
+      ...resultOf(check, PASSED, request),
+      ...passes?.recall(check),
+      reused: true,
+    };
     return { check, result, saw: [snapshot.tree] };
   });
   if (due.length > 0) snapshot = await request.retake();
@@ -58,7 +62,7 @@ async function settle(git: Git, request: SettleRequest): Promise<{ results: Chec
   for (const attempt of attempts) {
     if (attempt.result.status === 'unverified' || unseenBy(attempt).length === 0) continue;
     attempt.saw = [snapshot.tree];
-    attempt.result = await runCheck(attempt.check, { ...request, subject: subjectOf(git, snapshot) });
+    attempt.result = await runWithSecondChance(attempt.check, { ...request, subject: subjectOf(git, snapshot) });
     snapshot = await request.retake();
     attempt.saw.push(snapshot.tree);
   }
@@ -68,7 +72,7 @@ async function settle(git: Git, request: SettleRequest): Promise<{ results: Chec
     const message = `passed, but files keep changing while checks run: ${listSome(unseen)}`;
     const result =
       unseen.length > 0 ? { ...attempt.result, ...unverified('tree-changed', message), reused: false } : attempt.result;
-    passes?.note(attempt.check, result.status === 'passed' ? snapshot.tree : undefined);
+    passes?.note(attempt.check, result, snapshot.tree);
     return result;
   });
   passes?.save();

@@ -6,11 +6,13 @@ import type { Git } from '../repo/git.js';
 import { requireRepository } from '../repo/repository.js';
 import { takeSnapshot } from '../repo/snapshot.js';
 import { DonewhenError } from '../system/errors.js';
+import { interruptible } from '../system/interrupt.js';
 import { pathFrom } from '../system/paths.js';
 import { type Base, namedBase } from './base.js';
 import { baselineAt } from './baseline.js';
 import { refuseAgent } from './person.js';
 import { type Pin, readPin, removePin, writePin } from './pin.js';
+import type { Opening } from './red-at-start.js';
 import { othersAtWork } from './session/handover.js';
 import { readContracts } from './validate.js';
 import { withWorkspace } from './workspace.js';
@@ -46,6 +48,16 @@ export function startTask(
     const pin: Pin = { path, text, baseline, evaluated: false, idle };
     writePin(git.store, pin);
     return { pin, contract };
+  });
+}
+
+/** Runs the `fails_before` checks on the task's base, so that one which already passes is known before the work begins. */
+export function tryTask({ baseline }: Pin, contract: Contract, cwd = '.'): Promise<Opening[]> {
+  return withWorkspace(requireRepository(resolve(cwd)), async (git) => {
+    if (!contract.checks.some(({ failsBefore }) => failsBefore)) return [];
+    const { tryOnBase } = await import('./red-at-start.js');
+    const snapshot = takeSnapshot(git, baseline.tree);
+    return interruptible(({ signal }) => tryOnBase(git, contract, baseline.tree, snapshot, signal));
   });
 }
 

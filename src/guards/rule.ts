@@ -48,4 +48,6 @@ export interface Finding extends Omit<Sighting, 'identity'> {
   rule: string;
   level: Level;
   approved: boolean;
+  /** What running showed: the test as it was still passes, fails since the change, or failed before; or it did not run. */
+  proof?: 'passes' | 'changed' | 'bent' | 'not-run';
 }

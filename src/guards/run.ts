@@ -6,6 +6,8 @@ import type { Finding, GuardContext, Rule, Sighting } from './rule.js';
 export interface GuardResult {
   findings: Finding[];
   notes: string[];
+  /** Holds what the rules parsed. */
+  context: GuardContext;
 }
 
 /** Identical sightings are numbered, so that approving one does not approve a copy made later. */
@@ -24,14 +26,14 @@ export async function runGuards(
   input: Omit<GuardContext, 'note'>,
   rules: readonly Rule[] = RULES,
 ): Promise<GuardResult> {
-  if (input.change.files.length === 0) return { findings: [], notes: [] };
   const notes = new Set<string>();
   const context: GuardContext = { ...input, note: (text) => notes.add(text) };
+  if (input.change.files.length === 0) return { findings: [], notes: [], context };
   const found: Finding[][] = [];
   for (const rule of rules) {
     const setting = input.policy.guards[rule.id];
     if (setting === 'off') continue;
     found.push(toFindings(rule.id, await rule.find(context), ({ level }) => setting ?? level ?? rule.level));
   }
-  return { findings: found.flat(), notes: [...notes] };
+  return { findings: found.flat(), notes: [...notes], context };
 }

@@ -1,11 +1,12 @@
-import type { Cause, CheckResult, Status } from '../checks/result.js';
-import type { CriterionResult } from '../gate/report.js';
+import type { Cause, Status } from '../checks/result.js';
+import type { CriterionResult, ProvenCheck } from '../gate/report.js';
 import type { Finding } from '../guards/rule.js';
 import { formatDuration } from '../system/duration.js';
 import { groupBy } from '../system/group.js';
 import { clip, oneLine, plural, printable } from '../system/text.js';
 import type { Style } from './style.js';
 import { placeOf } from './summary.js';
+import { failureNotes, testSummary } from './test-facts.js';
 
 /** How many findings of one rule are shown whole, and how many more get a line each. */
 const DETAILED = 3;
@@ -23,23 +24,30 @@ export function markOf(status: Status, style: Style): string {
   return { passed: style.green('✓'), failed: style.red('✗'), unverified: style.yellow('?') }[status];
 }
 
-function checkHeadline(check: CheckResult, width: number, style: Style): string {
+function checkHeadline(check: ProvenCheck, width: number, style: Style): string {
   const ran = check.durationMs > 0 || check.exitCode !== undefined;
   const time = check.reused ? 'reused' : ran ? formatDuration(check.durationMs) : '';
-  const parts = [oneLine(check.id).padEnd(width), time && style.dim(time), oneLine(check.message ?? '')];
+  const parts = [
+    oneLine(check.id).padEnd(width),
+    time && style.dim(time),
+    testSummary(check),
+    oneLine(check.message ?? ''),
+  ];
   return `  ${markOf(check.status, style)} ${parts.filter(Boolean).join('   ')}`;
 }
 
-export function checkEntry(check: CheckResult, width: number, style: Style): string[] {
+export function checkEntry(check: ProvenCheck, width: number, style: Style): string[] {
   const headline = checkHeadline(check, width, style);
+  const notes = failureNotes(check).map((note) => clip(oneLine(note), 600));
   if (check.status === 'passed' || check.cause === 'not-run' || (check.cause === 'setup-failed' && !check.startedAt))
-    return [headline];
+    return [headline, ...notes.map(indent)];
   const advice = (check.cause && ADVICE[check.cause]) || [];
   const log = check.log ? [style.dim(`Full log: ${oneLine(check.log)}`)] : [];
   return [
     headline,
     ...[
       style.dim(`${check.kind === 'command' ? '$ ' : ''}${clip(oneLine(check.command), 200)}`),
+      ...notes,
       ...(check.excerpt ?? []).map(printable),
       ...advice,
       ...log,

@@ -5,6 +5,7 @@ import type { RecordedCheck, RunRecord } from '../gate/run-record.js';
 import type { Finding } from '../guards/rule.js';
 import { plural } from '../system/text.js';
 import { countOpen, describeBase, placeOf } from './summary.js';
+import { failureNotes, testSummary } from './test-facts.js';
 
 export const MARKS: Record<Status, string> = { passed: '✓', failed: '✗', unverified: '?' };
 
@@ -36,8 +37,11 @@ export function findingsInOrder({ findings }: RunRecord): Finding[] {
   return findings.toSorted((one, other) => rank(one) - rank(other));
 }
 
+const testFacts = (check: RecordedCheck): string[] => [testSummary(check) ?? [], failureNotes(check)].flat();
+
 /** What a check measured. */
-export function measurements({ exitCode, file, http, browser }: RecordedCheck): string[] {
+export function measurements(check: RecordedCheck): string[] {
+  const { exitCode, file, http, browser } = check;
   const binding = (status: string): string => BINDINGS[status] ?? 'not tied to this commit';
   const content = (bytes: number | null, sha256: string | null): string[] => [
     ...(bytes === null ? [] : [plural(bytes, 'byte')]),
@@ -48,8 +52,12 @@ export function measurements({ exitCode, file, http, browser }: RecordedCheck): 
     return [`status ${http.statusCode}`, ...content(http.bodyBytes, http.bodySha256), binding(http.revisionBinding)];
   const version = browser?.diagnostics.browserVersion;
   if (version) return [`${browser.browser} ${version}`, binding(browser.revisionBinding.status)];
-  return exitCode === undefined ? [] : [`exit ${exitCode}`];
+  return [exitCode === undefined ? [] : `exit ${exitCode}`, testFacts(check)].flat();
 }
+
+/** Why a check did not pass, or else what it measured. */
+export const outcomeOf = (check: RecordedCheck): string[] =>
+  check.message ? [check.message, ...testFacts(check)] : measurements(check);
 
 /** What no check settles. */
 export function leftToJudge(record: RunRecord): [label: string, text: string][] {

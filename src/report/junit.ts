@@ -4,6 +4,7 @@ import type { RunRecord } from '../gate/run-record.js';
 import { isDropInRun } from './json.js';
 import { type Markup, markup } from './markup.js';
 import { placeOf } from './summary.js';
+import { testSummary } from './test-facts.js';
 
 interface Case {
   group: string;
@@ -11,27 +12,31 @@ interface Case {
   status: Status;
   message: string;
   durationMs: number;
+  /** How many tests it ran. */
+  summary?: string;
 }
 
 const seconds = (ms: number): string => (ms / 1000).toFixed(3);
 
-function testCase({ group, name, status, message, durationMs }: Case): Markup {
+function testCase({ group, name, status, message, durationMs, summary }: Case): Markup {
   const opening = markup`    <testcase classname="${group}" name="${name}" time="${seconds(durationMs)}"`;
-  if (status === 'passed') return markup`${opening}/>\n`;
+  if (status === 'passed' && !summary) return markup`${opening}/>\n`;
   const flaw = status === 'failed' ? markup`<failure message="${message}"/>` : markup`<skipped>${message}</skipped>`;
-  return markup`${opening}>${flaw}</testcase>\n`;
+  const counts = summary ? markup`<system-out>${summary}</system-out>` : '';
+  return markup`${opening}>${status === 'passed' ? '' : flaw}${counts}</testcase>\n`;
 }
 
 /** One case for each check, and one for all else that stands in the way. No output goes in. */
 export function renderJunit(record: RunRecord): string {
   const dropIn = isDropInRun(record);
   const cases: Case[] = [
-    ...record.checks.map(({ id, status, durationMs }) => ({
+    ...record.checks.map((check) => ({
       group: dropIn ? 'agent-done-check' : 'donewhen.checks',
-      name: id,
-      status,
-      message: `check ${status}`,
-      durationMs,
+      name: check.id,
+      status: check.status,
+      message: `check ${check.status}`,
+      durationMs: check.durationMs,
+      summary: testSummary(check),
     })),
     ...(dropIn ? [] : wishes(record)).map(({ id, status }) => ({
       group: 'donewhen.criteria',

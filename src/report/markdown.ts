@@ -7,7 +7,7 @@ import {
   findingsInOrder,
   leftToJudge,
   MARKS,
-  measurements,
+  outcomeOf,
   provenance,
   standingOf,
   subjectLine,
@@ -54,12 +54,7 @@ function table(heads: string[], rows: string[][]): string {
 
 function checkRow(check: RecordedCheck): string[] {
   const time = check.startedAt ? formatDuration(check.durationMs) : '';
-  return [
-    `${MARKS[check.status]} ${check.status}`,
-    text(check.id),
-    time,
-    text(check.message ?? measurements(check).join(', ')),
-  ];
+  return [`${MARKS[check.status]} ${check.status}`, text(check.id), time, text(outcomeOf(check).join(', '))];
 }
 
 function failure({ id, command, excerpt = [] }: RecordedCheck): string {

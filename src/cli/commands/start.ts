@@ -1,11 +1,19 @@
+import type { Opening } from '../../gate/red-at-start.js';
 import { missingSources } from '../../gate/sources/missing.js';
-import { clearTask, startTask } from '../../gate/start-task.js';
+import { clearTask, startTask, tryTask } from '../../gate/start-task.js';
 import { requireRepository } from '../../repo/repository.js';
 import { contractLines } from '../../report/contract-text.js';
 import { sourceQuestion } from '../../report/to-person.js';
 import { DonewhenError } from '../../system/errors.js';
 import { listSome, oneLine } from '../../system/text.js';
 import { EXIT, printLines } from '../output.js';
+
+function openingLine({ id, standing, why = '' }: Opening): string {
+  if (standing === 'fails') return `"${oneLine(id)}" fails now, as it should before the work.`;
+  return standing === 'passes'
+    ? `"${oneLine(id)}" already passes. It is meant to fail before the work, so it proves nothing until it has a test that does.`
+    : `"${oneLine(id)}" could not be tried before the work: ${oneLine(why)}.`;
+}
 
 export async function startCommand(
   task: string | undefined,
@@ -32,5 +40,7 @@ export async function startCommand(
     ...unproved.map(({ id }) => `No check proves "${oneLine(id)}", so the verdict cannot be DONE yet.`),
     ...(missing.length > 0 ? [question] : []),
   ]);
+  const openings = await tryTask(pin, contract);
+  if (openings.length > 0) printLines(['', ...openings.map(openingLine)]);
   return EXIT.done;
 }

@@ -24,6 +24,13 @@ const check = object({
   durationMs: count,
   exitCode: optional(z.nullable(z.int())),
   excerpt: optional(texts),
+  tests: optional(object({ passed: count, failed: count, skipped: count, runners: texts })),
+  ranBefore: optional(count),
+  redBefore: optional(z.boolean()),
+  failedBefore: optional(z.boolean()),
+  newFailures: optional(texts),
+  oldFailures: optional(texts),
+  flaky: optional(texts),
   stdout: optional(text),
   stderr: optional(text),
   outputTruncated: optional(object({ stdout: z.boolean(), stderr: z.boolean() })),
@@ -68,6 +75,7 @@ const finding = object({
   message: text,
   before: optional(text),
   after: optional(text),
+  proof: optional(text),
 });
 
 const reportFields = {

@@ -3,7 +3,7 @@ import type { CriterionResult } from '../../gate/report.js';
 import type { RecordedCheck, Run, RunRecord } from '../../gate/run-record.js';
 import type { Finding } from '../../guards/rule.js';
 import { formatDuration } from '../../system/duration.js';
-import { MARKS, measurements, standingOf } from '../facts.js';
+import { MARKS, measurements, outcomeOf, standingOf } from '../facts.js';
 import { type Markup, markup } from '../markup.js';
 import { allResults, placeOf } from '../summary.js';
 
@@ -20,7 +20,7 @@ export function criterionItem({ id, status, observe, checks }: CriterionResult, 
     .filter((check) => checks.includes(check.id))
     .map(
       (check) => markup`<p class="proof"><span class="mark ${check.status}">${MARKS[check.status]}</span>
-<a href="#${anchorOf(record, check.id)}">${check.id}</a> <span class="soft">${check.message ?? measurements(check).join(' · ')}</span></p>`,
+<a href="#${anchorOf(record, check.id)}">${check.id}</a> <span class="soft">${outcomeOf(check).join(' · ')}</span></p>`,
     );
   return markup`<div><div class="head">${badge(status)}<h3>${observe}</h3>${observe !== id && markup`<span class="soft">${id}</span>`}</div>
 ${proofs.length > 0 ? proofs : markup`<p class="proof soft">No check proves this.</p>`}</div>`;

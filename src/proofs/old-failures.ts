@@ -1,0 +1,56 @@
+// Was it failing already?
+import { readFileSync } from 'node:fs';
+import { keyOf, labelOf, MOST_NAMED, testsIn } from '../checks/test-names.js';
+import type { ProvenCheck, Scene, Witness } from './model.js';
+import { failsAlike, type Sight, sightOf } from './sight.js';
+import { flawOf, isSound } from './trials.js';
+
+export function outputOf({ log, excerpt = [] }: ProvenCheck): string {
+  try {
+    return log ? readFileSync(log, 'utf8') : excerpt.join('\n');
+  } catch {
+    return excerpt.join('\n');
+  }
+}
+
+const brokenLabel = ({ file }: { file?: string }): string => `${file ?? 'a test file'} does not load`;
+
+function byTest({ roll }: Witness, base: Sight): { fresh: string[]; old: string[] } {
+  const [fresh, old]: [string[], string[]] = [[], []];
+  const unmatched = new Map<string, number>();
+  for (const test of testsIn(base.roll, 'failed')) unmatched.set(keyOf(test), (unmatched.get(keyOf(test)) ?? 0) + 1);
+  for (const test of testsIn(roll, 'failed')) {
+    const left = unmatched.get(keyOf(test)) ?? 0;
+    unmatched.set(keyOf(test), left - 1);
+    (left > 0 ? old : fresh).push(labelOf(test));
+  }
+  for (const breakage of roll?.broken ?? []) {
+    const wasBroken = breakage.file && base.roll?.broken.some(({ file }) => file === breakage.file);
+    (wasBroken ? old : fresh).push(brokenLabel(breakage));
+  }
+  return { fresh, old };
+}
+
+/** Tells a failed check's new failures from those that the base has too. */
+export async function dateFailures({ base, trials, note }: Scene, witness: Witness): Promise<ProvenCheck> {
+  const { check, result, roll, isTask } = witness;
+  if (check.kind !== 'command' || result.status !== 'failed' || isTask) return result;
+  const failures = [...testsIn(roll, 'failed'), ...(roll?.broken ?? [])];
+  const files = [...new Set(failures.map(({ file }) => file))];
+  const narrowable = files.length > 0 && files.every((file) => file !== undefined);
+  const before = await trials.on(base, witness, 'base', narrowable ? files : undefined);
+  if (!isSound(before)) {
+    note(`Whether ${check.id} failed on the base is not known: ${flawOf(before)}.`);
+    return result;
+  }
+  if (failures.length === 0 || !before.roll?.tests) {
+    const failedBefore = failsAlike(before, sightOf(result, roll, outputOf(result)));
+    return failedBefore ? { ...result, failedBefore } : result;
+  }
+  const { fresh, old } = byTest(witness, before);
+  const some = (labels: string[]): string[] | undefined =>
+    labels.length > 0 ? labels.slice(0, MOST_NAMED) : undefined;
+  // A runner that stops at its first failure may hide new ones behind an old one.
+  const failedBefore = (fresh.length === 0 && roll?.complete) || undefined;
+  return { ...result, failedBefore, newFailures: some(fresh), oldFailures: some(old) };
+}
