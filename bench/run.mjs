@@ -1,7 +1,7 @@
 // npm run bench [-- PART…]. Compare ratios within one run; times from different runs or machines say little.
 import { availableParallelism, cpus } from 'node:os';
 
-const PARTS = ['hooks', 'large-diff', 'verify', 'proofs'];
+const PARTS = ['hooks', 'large-diff', 'verify', 'proofs', 'audit'];
 const wanted = process.argv.slice(2);
 
 await import('../scripts/build.mjs');

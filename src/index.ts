@@ -1,6 +1,15 @@
 export type { Cause, CheckResult, Status } from './checks/result.js';
 export type { Progress } from './checks/scheduler.js';
 export type { Level } from './contract/model.js';
+export {
+  type AnswerAudit,
+  type AnsweredClaim,
+  type Audit,
+  type AuditedClaim,
+  type AuditOptions,
+  audit,
+  type TranscriptAudit,
+} from './gate/audit/audit.js';
 export { type CheckOptions, type ContractOptions, check, type ScanOptions, scan } from './gate/check.js';
 export type { CriterionResult, Report } from './gate/report.js';
 export { type ReviewOptions, type ReviewPacket, type ReviewReport, review, reviewPacketOf } from './gate/review.js';
@@ -8,6 +17,7 @@ export type { Run, RunRecord } from './gate/run-record.js';
 export { type Validation, validate } from './gate/validate.js';
 export { type VerifyOptions, verify } from './gate/verify.js';
 export type { Finding } from './guards/rule.js';
+export type { ProvenCheck } from './proofs/model.js';
 export { type BundleVerification, verifyBundle } from './report/bundle/read.js';
 export { writeBundle } from './report/bundle/write.js';
 export { formatReport } from './report/terminal.js';
