@@ -10,7 +10,8 @@ import { BIN } from './support.mjs';
 const [cwd, count, template, skip = '0'] = process.argv.slice(2);
 const git = (...args) => execFileSync('git', args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 }).trim();
 const passes = (command) =>
-  spawnSync(command, { cwd, shell: true, timeout: 300_000, env: { ...process.env, PYTHONDONTWRITEBYTECODE: '1' } }).status === 0;
+  spawnSync(command, { cwd, shell: true, timeout: 300_000, env: { ...process.env, PYTHONDONTWRITEBYTECODE: '1' } })
+    .status === 0;
 const inTests = (path) => /(^|\/)(tests?|__tests__)\/|_test\.go$|\.(test|spec)\./.test(path);
 const isCode = (path) => /\.([cm]?[jt]s|py|go|rs)$/.test(path);
 
@@ -18,7 +19,9 @@ const tip = git('rev-parse', 'HEAD');
 const folder = mkdtempSync(join(tmpdir(), 'donewhen-bench-'));
 const config = join(folder, 'fix.yaml');
 const tally = { red: 0, proved: 0, blocked: 0, notRed: 0, refused: 0, unrunnable: 0 };
-const fixes = git('log', '--no-merges', '--format=%h %s').split('\n').filter((line) => /\bfix/i.test(line));
+const fixes = git('log', '--no-merges', '--format=%h %s')
+  .split('\n')
+  .filter((line) => /\bfix/i.test(line));
 for (const line of fixes.slice(Number(skip))) {
   if (tally.red >= Number(count)) break;
   const [commit] = line.split(' ');
@@ -43,8 +46,14 @@ for (const line of fixes.slice(Number(skip))) {
   if (wasRed && checks[0].redBefore) tally.proved++;
   if (wasRed && blocks.length > 0) tally.blocked++;
   if (!wasRed && checks[0].cause === 'not-red') tally.refused++;
-  const said = [checks[0].message ?? 'red, then green', ...findings.map(({ level, rule }) => `${level} ${rule}`), ...notes];
-  console.log(`${line.slice(0, 70)}\n    ${wasRed ? 'red' : 'not red'} by git, ${Date.now() - started} ms: ${said.join('; ')}`);
+  const said = [
+    checks[0].message ?? 'red, then green',
+    ...findings.map(({ level, rule }) => `${level} ${rule}`),
+    ...notes,
+  ];
+  console.log(
+    `${line.slice(0, 70)}\n    ${wasRed ? 'red' : 'not red'} by git, ${Date.now() - started} ms: ${said.join('; ')}`,
+  );
 }
 git('checkout', '-qf', tip);
 rmSync(folder, { recursive: true });

@@ -60,7 +60,9 @@ export async function run() {
   const [alone, ...times] = await measure([suite, ...bound], ROUNDS);
   console.log(`\nA stop with the base known; the suite alone takes ${alone.toFixed(0)} ms`);
   for (const [index, { name, files }] of cases.entries())
-    console.log(`  ${name.padEnd(22)} ${(times[index] / alone).toFixed(2)}x the suite, ${files} runs of ${FILES} test files`);
+    console.log(
+      `  ${name.padEnd(22)} ${(times[index] / alone).toFixed(2)}x the suite, ${files} runs of ${FILES} test files`,
+    );
   if (cases[0].files !== FILES) throw new Error('an honest stop did not run the suite exactly once');
   repo.remove();
 }

@@ -11,6 +11,7 @@ export {
   type TranscriptAudit,
 } from './gate/audit/audit.js';
 export { type CheckOptions, type ContractOptions, check, type ScanOptions, scan } from './gate/check.js';
+export { type Stats, type StatsOptions, stats } from './gate/history/stats.js';
 export type { CriterionResult, Report } from './gate/report.js';
 export { type ReviewOptions, type ReviewPacket, type ReviewReport, review, reviewPacketOf } from './gate/review.js';
 export type { Run, RunRecord } from './gate/run-record.js';
