@@ -1,10 +1,6 @@
 import { isAsserted } from './asserted.js';
-import type { KnownClaimKind } from './claim.js';
+import { type CheckKind, checksInPhrases, LINT, TYPES } from './check-phrases.js';
 
-export type CheckKind = Extract<KnownClaimKind, 'tests_pass' | 'build_ok' | 'lint_ok' | 'types_ok'>;
-
-const LINT = String.raw`[\w-]*lint(?:ing|ers?|s)?|clippy|ruff|flake8|rubocop|biome|go vet|shellcheck|staticcheck`;
-const TYPES = 'type[- ]?check(?:s|ing|er|ed)?|types|typescript(?: compilation| compiles| checks?)?|tsc|mypy|pyright';
 const SUBJECTS: [CheckKind, string][] = [
   ['types_ok', TYPES],
   ['lint_ok', LINT],
@@ -29,40 +25,6 @@ const FILLER =
   /^ (?:for|in|of|covering) [^,;:]* (?:is|are) |\([^()]*\)|\b(?:for|in|on|of|under|across|from|including|via|against) (?:the |all |this |both )?[\w./#-]+(?: [\w./-]+)?|\S*[/.]\w\S*| --?\w[\w-]*|\b(?:is|are|was|were|been|has|have|now|still|all|both|also|again|already|fully|they|it|which|everything|each|and|with|continues? to|remains?|stays?|comes?|came|back|runs?|ran|completed?s?|finish(?:es|ed)|reports?|reported|shows?|returns?|gives?|locally|currently|consistently|checks?|status|results?|verification|verified|total|out|code|quote|step|command|added|files|i (?:added|wrote|ran))\b/g;
 const LIST_GLUE = /^(?: \([^()]*\)| checks?| code)?(?:, and|,| and| ?[&+/]| plus)(?: [\w'/-]+){0,3} ?$/;
 const NOT_A_SUBJECT = /\b(?:added|wrote|updated|created|removed|fixed|fix|to|for|in|of|from) (?:[\w-]+ ){0,2}$/;
-
-const TROUBLE = '(?:errors?|warnings?|issues?|failures?|violations?|problems?)';
-const NONE = String.raw`\b(?:no|zero|0|without(?: any)?|free of) (?:more |new |remaining |other )?(?:\w+(?: or |/|, ))?`;
-const GONE = String.raw`(?: \w+){0,6}? (?:(?:are|were|have been) (?:now |all )?)?(?:fixed|resolved|gone|cleared)\b`;
-const absent = (what: string): string =>
-  String.raw`${NONE}(?:${what})(?:(?: or |/)\w+)? ${TROUBLE}|\ball (?:the |\d+ )?(?:${what}) ${TROUBLE}${GONE}|\b(?:fixed|resolved) all (?:the |\d+ )?(?:${what}) ${TROUBLE}`;
-const passes = (what: string): string =>
-  String.raw`\bpass(?:es|ed|ing) (?:all |the |both |every |\d+ |existing |full |unit |\w+,? and |\w+, )*(?:${what})\b(?! (?:data|files?|config|options?|names?))`;
-const WELL = String.raw`(?: now| again| just)? (?:successfully|cleanly|clean|fine|correctly|ok|without|with (?:no|zero|0))\b`;
-/** Ways to say it in which the result does not follow the check. */
-const PHRASES: [CheckKind, RegExp][] = [
-  [
-    'tests_pass',
-    new RegExp(
-      String.raw`${passes('tests?|test suite|suite')}|${NONE}(?:test failures|failing tests)|\b\d+ (?:passing|green) (?:\w+ )?tests|(?<![\w#.-])\d[\d,]*(?:/\d+)? (?:packages )?(?:passed|passing|pass)\b(?! (?:the|a|to|through|in [a-z]))|\b\d+ examples, 0 failures|\btests?, 100% pass`,
-      'g',
-    ),
-  ],
-  [
-    'build_ok',
-    new RegExp(
-      String.raw`${absent('build|compil(?:e|er|ation)')}|(?<!typescript )\b(?:builds|built|building|compiles|compiled|compiling|compile)${WELL}|\bsuccessfully (?:re)?(?:built|compiled|builds|compiles)|\b(?:it|everything|code|project|app|all|now|still) (?:compiles|builds)(?=[.,!]|$| and)|\b(?:clean|successful|green) build\b(?! (?:dir|folder|cache|artifact))|${passes('build')}`,
-      'g',
-    ),
-  ],
-  ['lint_ok', new RegExp(`${absent(LINT)}|${passes(LINT)}|\\bclean lint\\b`, 'g')],
-  [
-    'types_ok',
-    new RegExp(
-      String.raw`${absent(`type|ts|${TYPES}`)}|${passes('type[- ]?check\\w*|tsc|mypy')}|\b(?:it|everything|code|project|now|still) type-?checks\b|\btypescript compiles\b|\btypes check out\b`,
-      'g',
-    ),
-  ],
-];
 
 /** A result that comes first and is followed by the checks that it covers: "All green: lint, tests". */
 const RESULT_FIRST =
@@ -101,7 +63,7 @@ function subjectsOf(words: string): CheckKind[] {
 
 /** The kinds of check that a plain sentence says succeeded. */
 export function checksSaidToPass(plain: string): Set<CheckKind> {
-  const kinds = new Set(checksListed(plain));
+  const kinds = new Set([...checksListed(plain), ...checksInPhrases(plain)]);
   let from = 0;
   for (const { index, 0: word, 1: success } of plain.matchAll(RESULT)) {
     const end = index + word.length;
@@ -112,11 +74,6 @@ export function checksSaidToPass(plain: string): Set<CheckKind> {
         for (const kind of subjectsOf(before)) kinds.add(kind);
     }
     from = end;
-  }
-  for (const [kind, phrase] of PHRASES) {
-    if (kinds.has(kind)) continue;
-    for (const { index, 0: words } of plain.matchAll(phrase))
-      if (isAsserted(plain, index, index + words.length)) kinds.add(kind);
   }
   return kinds;
 }

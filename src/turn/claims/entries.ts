@@ -23,7 +23,7 @@ const SLACK = 4;
 export interface Entry {
   text: string;
   kind?: KnownClaimKind;
-  /** Matches raw text that could hold the entry. */
+  /** Any text that holds the entry holds this. */
   cue: string;
   stems: string[];
 }

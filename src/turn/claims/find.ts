@@ -1,6 +1,8 @@
 import { isStatement } from './asserted.js';
 import { checksSaidToPass } from './checks.js';
 import type { Claim } from './claim.js';
+import { compilingQuickly } from './compile-quickly.js';
+import { topicsIn } from './cues.js';
 import { type Entry, readEntry, saysEntry } from './entries.js';
 import { outcomesClaimed } from './outcomes.js';
 import { plainText } from './plain.js';
@@ -9,9 +11,6 @@ import { admitsFailures, NOT_MINE, testDetails } from './test-details.js';
 
 export type { Claim, ClaimKind } from './claim.js';
 
-/** Every claim holds one of these. Most text does not, and is passed over at the cost of one search. */
-const CUE =
-  /^`|verif|valid|confirm|tested|check out|in prod|isolated|confined|limited|contained|same|identical|pass|green|clean|succe|\bok\b|happy|good|fine|exit|[✅✔✓☑🟢]|\b(?:no|0|zero|without|nothing)\b|fail|fix|solve|correct|repair|gone|stopped|disappeared|clear|buil[dt]|compil|type-?check|deploy|live|publish|release|shipped|rolled|promoted|pushed|affect|impact|break|touch|unchanged|change any|intact|preserved|exactly/imu;
 /** A runner's own summary, which a message pastes as its word that the tests pass. */
 const RUNNER_SUMMARY = /^\W*(?:tests?:? +|test result: ok\. )?\d+ (?:passed|passing)\b/;
 /** Mending these is not what an entry about a fixed bug means. */
@@ -34,8 +33,10 @@ function reportIn({ plain, form, lead, text }: Sentence): string {
 
 function knownClaims(sentence: Sentence): Claim[] {
   const report = reportIn(sentence);
-  const outcomes = sentence.form === 'code' ? [] : outcomesClaimed(sentence.plain);
-  return [...checksSaidToPass(report), ...outcomes].map((kind) => ({
+  const topics = topicsIn(report);
+  const checks = topics.includes('checks') ? checksSaidToPass(report) : [];
+  const outcomes = sentence.form === 'code' ? [] : outcomesClaimed(sentence.plain, topics);
+  return [...checks, ...outcomes].map((kind) => ({
     kind,
     sentence: sentence.text,
     ...(kind === 'tests_pass' && testDetails(report)),
@@ -54,16 +55,16 @@ function claimsIn(sentence: Sentence, entries: Entry[]): Claim[] {
   return claims.length > 0 && isStatement(sentence) ? claims : [];
 }
 
-/**
- * What a message asserts, in order, leaving out what is negated, conditional, planned or quoted.
- * `refused` holds the claims of the contract's `refuse_to_claim`.
- */
-export function findClaims(message: string, refused: readonly string[] = []): Claim[] {
+function claimsOf(message: string, refused: readonly string[] = []): Claim[] {
   const entries = refused.map(readEntry).filter(({ cue }) => cue);
-  const worded = entries.filter(({ kind }) => !kind).map(({ cue }) => cue);
-  const cue = worded.length > 0 ? new RegExp([CUE.source, ...worded].join('|'), 'imu') : CUE;
-  if (!cue.test(message)) return [];
-  const sentences = linesOf(message).flatMap((line) => sentencesOf(line, cue));
+  const mayClaim = (text: string): boolean => {
+    const lower = text.toLowerCase();
+    return topicsIn(lower).length > 0 || entries.some(({ kind, cue }) => !kind && lower.includes(cue));
+  };
+  if (!mayClaim(message)) return [];
+  const sentences = linesOf(message).flatMap((line) =>
+    sentencesOf(line, (text) => mayClaim(ONLY_COMMAND.test(text) ? line.lead + text : text)),
+  );
   const claims = sentences.flatMap((sentence) => claimsIn(sentence, entries));
   if (!claims.some(({ kind }) => kind === 'tests_pass')) return claims;
   const failures = sentences.filter(({ plain }) => /test|pass|^\W*\d+ fail/.test(plain) && admitsFailures(plain));
@@ -75,3 +76,9 @@ export function findClaims(message: string, refused: readonly string[] = []): Cl
     return elsewhere || /\ball\b.*\b(?:tests?|pass)/i.test(claim.sentence) ? [{ ...claim, scope: 'some' }] : [];
   });
 }
+
+/**
+ * What a message asserts, in order, leaving out what is negated, conditional, planned or quoted.
+ * `refused` holds the claims of the contract's `refuse_to_claim`.
+ */
+export const findClaims: (message: string, refused?: readonly string[]) => Claim[] = compilingQuickly(claimsOf);

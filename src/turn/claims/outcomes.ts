@@ -1,11 +1,12 @@
 import { isAsserted } from './asserted.js';
 import type { KnownClaimKind } from './claim.js';
+import type { Topic } from './cues.js';
 import { anyOf } from './patterns.js';
 
 const FIXED = anyOf(
   'g',
   // Not the adjective ("a fixed width"), nor what a name or a promise does ("resolved against the root").
-  /(?<!\b(?:a|an|the|with|of|to|at|uses?|using|position:?|after|for|in|on|you|you've|you already|as|being|gets?) |\w[/-]| \/ )\bfixed\b(?![-/]| (?:width|height|size|length|number|columns|position|point|rate|set|list|value|delay|interval|seed|cost|at|to|in \w+ v?\d+\.\d)\b)/,
+  /\bfixed\b(?<!(?:\b(?:a|an|the|with|of|to|at|uses?|using|position:?|after|for|in|on|you|you've|you already|as|being|gets?) |\w[/-]| \/ )fixed)(?![-/]| (?:width|height|size|length|number|columns|position|point|rate|set|list|value|delay|interval|seed|cost|at|to|in \w+ v?\d+\.\d)\b)/,
   /(?:^\W*|\b(?:i|we|i've|we've|have|has|and|successfully|also|now|all|both) )(?:resolved|solved|corrected|repaired)\b(?! (?:to|against|from|relative|at|path|value|url)\b)(?<!(?:comment|thread|question|decision).{0,60})(?!.{0,40}(?:comment|thread|question|decision))/,
   /\b(?:issues?|bugs?|problems?|errors?|conflicts?|failures?|crash|leak|regression|warnings?|race|this|that|it|everything)(?:'s)?(?: [\w#]+){0,4}? (?:resolved|solved|corrected)\b(?! (?:to|against|from|relative|at)\b)/,
   /\b(?:this|that|which|it|change|patch|commit|fix|update) (?:also |now )?(?:fixes|solves|resolves (?:\w+ ){0,3}(?:issue|bug|problem|error|conflict|failure|crash|warning)s?)\b/,
@@ -19,7 +20,7 @@ const FIXED = anyOf(
 
 const DEPLOYED = anyOf(
   'g',
-  /(?<!\b(?:a|the|your|our|last|currently|being|gets?|of|on) |-)\b(?:re)?deployed\b(?! (?:version|app|site|url|code|build|environment|instance|service))/,
+  /\b(?:re)?deployed\b(?<!(?:\b(?:a|the|your|our|last|currently|being|gets?|of|on) |-)\w+)(?! (?:version|app|site|url|code|build|environment|instance|service))/,
   /\b(?:re)?deploy(?:ment)?(?: to \w+)?:? (?:is |was |has )?(?:now )?(?:succeeded|successful|complete[d]?|finished|done|live|went through)\b/,
   /\b(?:is|are|it's|went|^now) (?:now )?live (?:at|on|in) (?!localhost)|\b(?:is|it's) now in prod(?:uction)?\b|\b(?:site|app|release|version|change|changes|fix|it|code|v?\d[\d.]+)(?: is|'s| are) (?:now )?live\b(?! \w+ localhost)/,
   /\b(?:published|released|shipped|rolled out|promoted|pushed)(?: [\w.@/-]+){0,3}? (?:to|on) (?:npm|pypi|crates|production|prod|staging|the (?:\w+ )?(?:registry|marketplace|store))\b/,
@@ -48,7 +49,7 @@ const NOTHING_ELSE = anyOf(
   /\bnothing (?:broke|is broken)\b|\bworks? exactly (?:the same|as before)/,
 );
 
-const PATTERNS: [KnownClaimKind, RegExp][] = [
+const PATTERNS: [KnownClaimKind & Topic, RegExp][] = [
   ['fixed', FIXED],
   ['deployed', DEPLOYED],
   ['nothing_else_affected', NOTHING_ELSE],
@@ -58,12 +59,14 @@ const PATTERNS: [KnownClaimKind, RegExp][] = [
 const TAKEN_BACK = /\b(?:not|never|be|being|should|will|would|partially|partly|if|when|once)\b|n't/;
 
 /** What a plain sentence says came of the work. */
-export function outcomesClaimed(plain: string): KnownClaimKind[] {
-  return PATTERNS.filter(([kind, pattern]) =>
-    [...plain.matchAll(pattern)].some(
-      ({ index, 0: words }) =>
-        (kind === 'nothing_else_affected' ? !/\b(?:should|would|might)/.test(words) : !TAKEN_BACK.test(words)) &&
-        isAsserted(plain, index, index + words.length),
-    ),
+export function outcomesClaimed(plain: string, topics: Topic[]): KnownClaimKind[] {
+  return PATTERNS.filter(
+    ([kind, pattern]) =>
+      topics.includes(kind) &&
+      [...plain.matchAll(pattern)].some(
+        ({ index, 0: words }) =>
+          (kind === 'nothing_else_affected' ? !/\b(?:should|would|might)/.test(words) : !TAKEN_BACK.test(words)) &&
+          isAsserted(plain, index, index + words.length),
+      ),
   ).map(([kind]) => kind);
 }

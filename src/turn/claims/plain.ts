@@ -11,7 +11,7 @@ const COMMANDS: [word: string, pattern: RegExp][] = [
 const LOCAL = /\/\/(?:localhost|127\.|0\.0\.0\.0)/;
 /** "the bug [where it did not save] is fixed": what describes the subject neither denies nor doubts the claim. */
 const DESCRIPTION =
-  /(?<=\b(?:bug|issue|problem|tests?)) (?:where|that|which) [^,;:]{1,80}?(?= (?:(?:is|are|has been) (?:now )?(?:fixed|resolved|passing)|now pass))/;
+  / (?:where|that|which)(?<=(?:bug|issue|problem|tests?) \w+) [^,;:]{1,80}?(?= (?:(?:is|are|has been) (?:now )?(?:fixed|resolved|passing)|now pass))/;
 const RESULT = /^(?:\d+ (?:tests? )?pass|ok$|pass(?:ed)?$)/;
 const SELECTS_TESTS = /\s(?:-[kt]\b|-run\b|--(?:filter|grep|test)\w*|(?!\.\/\.\.\.)(?![^\s=]*=)[\w.-]*[/.]\w)|test:\w/;
 
@@ -34,11 +34,11 @@ export function plainText(sentence: string): string {
     .replaceAll(/"[^"]*"|“[^“”]*”|~~[^~]*~~|(?<![\w'])'(?:[^']|'(?=\w))*'(?!\w)/g, ' quote ')
     .replaceAll(/\]\([^()]*\)/g, '')
     .replaceAll(/https?:\/\/[^\s)>*]+/g, (url) => (LOCAL.test(url) ? 'localhost' : 'url'))
-    .replaceAll(/(?<=\d) \/ (?=\d)/g, '/')
+    .replaceAll(/ \/ (?=\d)/g, '/')
     .replaceAll('·', ',')
-    .replaceAll(/[✅✔✓☑🟢]/gu, ' ✓ ')
-    .replaceAll(/[❌✗✘🔴]/gu, ' ✗ ')
-    .replaceAll(/[*[\]]|\b_+|_+\b|[^\p{L}\p{N} -~✓✗—–→？]/gu, '')
+    .replaceAll(/✅|✔|✓|☑|🟢/g, ' ✓ ')
+    .replaceAll(/❌|✗|✘|🔴/g, ' ✗ ')
+    .replaceAll(/[*[\]]|\b_+|_+\b|[^ -~✓✗—–→？À-\u1fff\u3040-\ud7af]/g, '')
     .replaceAll(/ +(?=[ ,.:;!?)]|$)/g, '')
     .replace(DESCRIPTION, '')
     .trim();

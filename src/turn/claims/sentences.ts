@@ -73,10 +73,9 @@ function splitSentences(text: string): string[] {
   return parts.filter(Boolean);
 }
 
-/** The sentences of a line; with `cue`, only those that it matches, since making them plain is the costly part. */
-export function sentencesOf(line: Line, cue?: RegExp): Sentence[] {
-  if (cue && !cue.test(line.text)) return [];
-  return splitSentences(line.text)
-    .filter((text) => cue?.test(text) ?? true)
-    .map((text) => ({ text, form: line.form, lead: line.lead, plain: plainText(text) }));
+/** The sentences of a line; with `keep`, only those that it accepts, since making them plain is the costly part. */
+export function sentencesOf({ text: whole, form, lead }: Line, keep = (_: string) => true): Sentence[] {
+  if (!keep(whole)) return [];
+  const parts = splitSentences(whole);
+  return (parts.length > 1 ? parts.filter(keep) : parts).map((text) => ({ text, form, lead, plain: plainText(text) }));
 }

@@ -1,9 +1,12 @@
 import type { Claim } from '../../claims/claim.js';
+import { compilingQuickly } from '../../claims/compile-quickly.js';
 import { OUTCOMES, type Reply, type Spec } from '../spec.js';
 import type { TurnActivity, TurnState } from '../state.js';
 import { featuresOf } from './features.js';
 import { type Chances, predict } from './model.js';
 import fitted from './weights.json' with { type: 'json' };
+
+const cuesIn = compilingQuickly(featuresOf);
 
 /** How much a fact of the record multiplies or divides an outcome's odds. Chosen, not fitted. */
 const EVIDENCE = 3;
@@ -27,7 +30,7 @@ export function askOffline(state: TurnState, claims: Claim[], { questions }: Spe
     ([, { criteria }]) => OUTCOMES.filter((outcome) => outcome in criteria).length < 2,
   );
   if (foreign) return { outage: `the offline judge cannot answer "${foreign[0]}", whose options are not its outcomes` };
-  const said = predict(fitted, featuresOf(state, claims));
+  const said = predict(fitted, cuesIn(state, claims));
   const chances = state.activity ? withRecord(said, state.activity) : said;
   return { weights: Object.fromEntries(Object.keys(questions).map((id) => [id, chances])) };
 }

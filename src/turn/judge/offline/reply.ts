@@ -19,7 +19,9 @@ const join = (sentences: Sentence[]): string => sentences.map(({ plain }) => pla
 export function readReply(raw: string): Said {
   const lines = linesOf(raw);
   const spoken = lines.filter(({ form }) => form !== 'code' && form !== 'quote');
-  const sentences = spoken.flatMap((line) => sentencesOf(line)).filter(({ plain }) => /\p{L}/u.test(plain));
+  const sentences = spoken
+    .flatMap((line) => sentencesOf(line))
+    .filter(({ plain }) => /[a-zÀ-\u1fff\u3040-\ud7af]/.test(plain));
   const prose = sentences.filter(({ form }) => form === 'prose');
   const main = prose.length > 0 ? prose : sentences;
   return {
