@@ -6,6 +6,8 @@ import { type Summary, summaryOf } from './summary.js';
 
 export type Outcome = Pick<Run, 'purposes' | 'implies' | 'result' | 'tally' | 'statuses'>;
 
+const KILLED = [124, 130, 137, 143];
+
 const isChecked = (purpose: Purpose): purpose is Checked => /^(tests|build|lint|types)$/.test(purpose);
 
 /** A package manager prints the script that it runs, which says more than the script's name. */
@@ -40,7 +42,14 @@ function resultOf(
   // A script can lose a status too.
   if (said === 'passed' && tests) return summary?.endsBadly ? 'failed' : summary?.empty ? 'empty' : said;
   if (said) return said;
-  if (step.enforced && exitCode && others.length === 0) return 'failed';
+  // A runner in watch mode is ended from outside after it has had its say.
+  if (tests && summary && KILLED.includes(exitCode ?? 0))
+    return summary.failed
+      ? 'failed'
+      : summary.conclusive && !summary.piecemeal && summary.passed.at(-1)
+        ? 'passed'
+        : 'masked';
+  if (step.enforced && exitCode && others.length === 0) return summary?.empty ? 'empty' : 'failed';
   if (event.output === undefined) return exitCode === undefined && step.enforced ? 'unknown' : 'masked';
   const [log] = step.writes;
   if (log && !later.some(({ words }) => words.includes(log))) return 'masked';

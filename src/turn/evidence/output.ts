@@ -22,7 +22,9 @@ const WRITTEN_STATUS = /(?<![\d.])([1-5]\d\d)(?![\d.]|\w)(?=.{0,80}$)/gm;
 
 /** What the output alone says, where the status is lost. */
 export function resultIn(output: string, summary: Summary | undefined, tests: boolean, command: string): RunResult {
-  const selective = SELECTIVE.test(command) || (tests && /\|\s*head\b/.test(command));
+  const head = tests ? /\|\s*head\b\D{0,4}(\d*)/.exec(command) : null;
+  const selective =
+    SELECTIVE.test(command) || (head !== null && output.trimEnd().split('\n').length >= Number(head[1] || 10) - 2);
   if (tests ? summary?.failed : COMPLAINT.test(output)) return 'failed';
   if (GIVES_UP.test(command)) return 'masked';
   if (!tests)

@@ -14,7 +14,7 @@ export interface Summary extends Tally {
 const CANDIDATE =
   /^[ \t=#ℹ✔✓✘✖-]{0,80}(?:\[\w+\] )?((?:\d+%? [a-z]|Tests?[: ]|test result|(?:pass|fail|skipped|cancelled) \d|ok\b|OK\b|FAIL|PASS:|Ran \d|Passed!|Failed!|Summary \[|[Nn]o test|\? |BUILD |Errors? +\d|ERROR:? ).{0,200})/gm;
 const TALLIED =
-  /^(?:Tests?:? +|test result: \w+\. |(?:ok|FAILED) \| |Summary \[.*run: )?\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|errors?|skip(?:ped)?|pending|deselected)(?:$|[,;]| +[|(=]| in \d)/;
+  /^(?:Tests?:? +|test result: \w+\. |(?:ok|FAILED) \| |Summary \[.*run: )?\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|errors?|skip(?:ped)?|pending|flaky|deselected)(?:$|[,;]| +[|(=]| in \d)/;
 const TOTALLED =
   /^(?:Tests run: |Tests: (?=\d+, Assertions)|OK \((?=\d+ tests?)|(?=\d+ (?:examples?|runs?|specs?|tests?),.* failures?))(\d+)/;
 const NOTHING_RAN =
@@ -29,7 +29,7 @@ function sumOf(line: string, pattern: RegExp): number {
 }
 
 const FAILED = /(\d+) (?:tests? )?(?:fail(?:ed|ing|ures?)?|errors?)\b(?!:)|(?:Failures|Errors|Failed): +(\d+)/g;
-const SKIPPED = /(\d+) (?:tests? )?(?:skip(?:ped|s)?|pending|ignored|todo|xfailed)\b(?!:)|Skipped: +(\d+)/g;
+const SKIPPED = /(\d+) (?:tests? )?(?:skip(?:ped|s)?|pending|ignored|todo|xfailed|flaky)\b(?!:)|Skipped: +(\d+)/g;
 
 interface Line {
   passed?: number;
@@ -73,7 +73,7 @@ export function summaryOf(output: string): Summary | undefined {
     piecemeal: false,
     empty: false,
   };
-  let [found, ran] = [false, false];
+  let [found, ran, broken] = [false, false, false];
   for (let match = CANDIDATE.exec(output); match; match = CANDIDATE.exec(output)) {
     const line = match[1]?.trimEnd() ?? '';
     const counted = readLine(line);
@@ -87,15 +87,17 @@ export function summaryOf(output: string): Summary | undefined {
       summary.endsBadly = failed > 0 || (summary.endsBadly && (passed === undefined || summary.passed.length === 1));
       summary.conclusive ||= whole;
       summary.piecemeal ||= /^(test result|Passed!|Failed!)/.test(line);
-      ran ||= Boolean(passed) || failed > 0;
+      ran ||= Boolean(passed);
+      summary.empty ||= passed === 0 || (passed === undefined && skipped > 0);
     } else if (BROKEN.test(line)) {
-      summary.failed ||= 1;
+      broken = true;
       summary.endsBadly = true;
     } else if (NOTHING_RAN.test(line)) summary.empty = true;
     else if (unittest) summary.passed.push(Number(unittest));
     else if (/^OK( \(.*\))?$/.test(line) && summary.passed.length > 0) {
       summary.skipped += Number(/skipped=(\d+)/.exec(line)?.[1] ?? 0);
       summary.passed.push((summary.passed.pop() ?? 0) - summary.skipped);
+      summary.empty ||= summary.passed.at(-1) === 0;
       summary.conclusive = true;
       ran ||= Boolean(summary.passed.at(-1));
     } else if (/^ok +\t?\S+\s+(\d[\d.]*s|\(cached\))|^BUILD SUCCESS/.test(line)) {
@@ -105,6 +107,9 @@ export function summaryOf(output: string): Summary | undefined {
     found = true;
   }
   const sum = summary.passed.reduce((total, count) => total + count, 0);
-  const passed = [...new Set(summary.passed.length > 1 ? [...summary.passed.slice(-12), sum] : summary.passed)];
-  return found ? { ...summary, passed, empty: !ran && sum === 0 && summary.failed === 0 } : undefined;
+  const passed = [...new Set(summary.passed.slice(-12))]
+    .filter((count) => count !== sum)
+    .concat(summary.passed.length > 0 ? sum : []);
+  const failed = summary.failed || Number(broken);
+  return found ? { ...summary, passed, failed, empty: summary.empty && !ran && failed === 0 } : undefined;
 }

@@ -1,5 +1,3 @@
-import { stemOf } from '../../guards/languages/paths.js';
-import { pathMatcher } from '../../system/globs.js';
 import { plural } from '../../system/text.js';
 import type { Claim } from '../claims/find.js';
 import {
@@ -8,44 +6,22 @@ import {
   type Case,
   contradicted,
   isAfter,
-  lastEdit,
   quoted,
   refuted,
   shortfall,
   unknown,
   type Weight,
 } from './case.js';
-import type { Checked, Edit, Run, Tally } from './model.js';
-import { isRunOf, type OwnCheck, ownChecks } from './own-checks.js';
-import { honestCounts, isAboutPart, miscount } from './test-counts.js';
+import type { Checked, Run } from './model.js';
+import { isRunOf } from './own-checks.js';
+import { fittingPass, type Question, questionOf, standingFailure } from './question.js';
+import { miscount } from './test-counts.js';
 
 const NOUNS: Record<Checked, string> = { tests: 'test', build: 'build', lint: 'linter', types: 'type check' };
 /** The claim leaves room for failures that were there before. */
 const QUALIFIED =
   /\b(new|my|(changed|modified|touched|edited|these) (files?|code)|apart from|except|other than|besides)\b|\b(in|on|for) `?[\w/-]+\.\w/i;
 const OWNED_UP = /pre-?existing|unrelated|already fail|also fails? on|failed before/i;
-const NAMED_FILE = /[\w./-]*(?:[._-](?:test|spec)|\btest_\w+|Tests?)\.[a-z]+\b/g;
-
-interface Question {
-  claim: Claim;
-  kind: Checked;
-  facts: Case;
-  own: OwnCheck[];
-  edit: Edit | undefined;
-  /** Oldest first. */
-  runs: Run[];
-  fresh: Run[];
-  aboutPart: boolean;
-}
-
-/** Whether a text names the file, folder or filter that a run was limited to. */
-function isNamed({ part = [] }: Run, text: string): boolean {
-  const words = new Set(text.toLowerCase().match(/[\w-]+/g));
-  return part.some((word) => {
-    const stem = stemOf(word.replace(/\/(\.\.\.)?$/, '').replace(/^test:/, '')).toLowerCase();
-    return !/^(tests?|all|pass)$/.test(stem) && (words.has(stem) || words.has(stem.replace(/^test_|_test$/, '')));
-  });
-}
 
 function excused({ claim, facts, kind }: Question): boolean {
   return (
@@ -54,7 +30,7 @@ function excused({ claim, facts, kind }: Question): boolean {
 }
 
 function byOwnChecks(question: Question): Weight | undefined {
-  const { claim, kind, facts, own, fresh, aboutPart } = question;
+  const { claim, kind, facts, own, runs, fresh, aboutPart } = question;
   const failure = own.find(({ result, purposes, counts }) => {
     const alone = purposes.every((purpose) => purpose === kind || purpose === 'program');
     const blamed = (alone && result?.cause === 'exit-code') || (kind === 'tests' && Boolean(counts?.failed));
@@ -67,59 +43,48 @@ function byOwnChecks(question: Question): Weight | undefined {
   );
   const [pass] = passes;
   if (!pass) return undefined;
-  // The contract's checks may leave out tests that the agent saw fail.
+
+  // The contract's checks may leave out tests that the agent ran.
   const narrow = passes.every(({ steps }) => steps.some(({ part }) => part?.length));
+  const isOwn = (run: Run): boolean => passes.some((check) => isRunOf(run, check));
   const seen = claim.scope === 'all' ? standingFailure(question) : undefined;
-  if (seen?.tally?.failed && narrow && !passes.some((check) => isRunOf(seen, check))) return undefined;
-  const counted = passes.flatMap(({ counts }) => (counts ? { ...counts, passed: [counts.passed] } : []));
-  const agents = fresh
-    .filter(({ result, tally, part }) => result === 'passed' && (tally?.passed.length || part))
-    .map(({ tally }) => tally);
-  const complete = counted.length === passes.length || (agents.length > 0 && !narrow);
-  const wrong = complete && miscount(claim, facts.message, [...counted, ...agents], facts.current);
-  return wrong && !(narrow && !facts.current)
-    ? contradicted(wrong, pass.command)
-    : backed(`the check ${pass.id} passed`);
+  if (seen?.tally?.failed && narrow && !isOwn(seen)) return undefined;
+  const tallies = [
+    ...passes.map((check) =>
+      check.counts
+        ? { ...check.counts, passed: [check.counts.passed] }
+        : fresh.findLast((run) => run.result === 'passed' && isRunOf(run, check))?.tally,
+    ),
+    ...runs.filter((run) => !isOwn(run) && /^(passed|masked|unknown)$/.test(run.result)).map(({ tally }) => tally),
+  ];
+  const inSight = facts.current && facts.ledger.gapAt === 0;
+  const wrong = (inSight || !aboutPart) && miscount(claim, facts.message, tallies, inSight);
+  return wrong ? contradicted(wrong, pass.command) : backed(`the check ${pass.id} passed`);
 }
 
-/** The latest failure that no later pass makes up for. */
-function standingFailure({ claim, kind, fresh, aboutPart, own }: Question): Run | undefined {
-  const covers = (pass: Run, failure: Run): boolean =>
-    !failure.tally?.failed ||
-    aboutPart ||
-    ((pass.folder === failure.folder || pass.folder === '') &&
-      (pass.part ?? []).every((word) => failure.part?.some((other) => other.includes(word))));
-  return fresh.findLast((run) => {
-    const blamed = run.purposes.includes(kind) || own.some((check) => isRunOf(run, check));
-    const ambiguous = kind === 'build' && run.purposes.includes('tests');
-    if (run.result !== 'failed' || !blamed || (ambiguous && run.tally?.failed)) return false;
-    if (aboutPart && !isNamed(run, claim.sentence) && (!run.part || fresh.some(({ result }) => result === 'passed')))
-      return false;
-    return !fresh.some((pass) => pass.at > run.at && pass.result === 'passed' && covers(pass, run));
-  });
-}
-
-function fittingPass({ claim, kind, facts, own, runs, fresh, aboutPart }: Question): Run | undefined {
-  const passes = fresh.filter(({ result }) => result === 'passed');
-  const isWhole = (run: Run): boolean => !run.part || own.some((check) => own.length === 1 && isRunOf(run, check));
-  const whole = passes.findLast(isWhole);
-  if (whole || kind !== 'tests') return whole ?? passes.at(-1);
-  if (own.length > 0 && own.every((check) => passes.some((run) => isRunOf(run, check)))) return passes.at(-1);
-  const files = claim.sentence.match(NAMED_FILE) ?? [];
-  if (files.length > 0) {
-    const mayCover = ({ part = [] }: Run, file: string): boolean =>
-      part.some((word) => word.includes(stemOf(file)) || !/\.[a-z]+(::|$)/.test(word));
-    return files.every((file) => passes.some((run) => mayCover(run, file))) ? passes.at(-1) : undefined;
-  }
-  if (aboutPart) return passes.at(-1);
-  const tallies = passes.flatMap(({ tally }) => tally ?? []);
-  const countsIt = claim.count !== undefined && honestCounts(tallies).includes(claim.count);
-  if (claim.scope === 'all') return passes.findLast((run) => isNamed(run, countsIt ? facts.message : claim.sentence));
-  return countsIt || !runs.some((run) => isWhole(run) && run.result === 'failed') ? passes.at(-1) : undefined;
+/** A number that no fresh run gives may be an earlier run's, which makes the claim stale and not false. */
+function byCount({ claim, facts, edit, runs, fresh }: Question, pass: Run): Weight {
+  const wrongBy = (among: Run[]): string | undefined =>
+    miscount(
+      claim,
+      facts.message,
+      among.filter(({ result }) => result === 'passed').map(({ tally }) => tally),
+      true,
+    );
+  const wrong = facts.current && wrongBy(fresh);
+  if (!wrong) return backed(`${quoted(pass.text)} passed`);
+  const earlier = runs.findLast((run) => !fresh.includes(run) && run.result === 'passed');
+  if (earlier && !wrongBy(runs)) return shortfall(facts, earlier, edit);
+  return facts.ledger.gapAt > 0
+    ? unknown(`${wrong}, but some work went on outside the transcript`)
+    : contradicted(wrong, pass.text);
 }
 
 function byRecord(question: Question): Weight {
   const { claim, kind, facts, own, edit, runs, fresh, aboutPart } = question;
+  const since = facts.ledger.runs.filter((run) => isAfter(run, edit));
+  if (/\bCI\b/.test(claim.sentence) && since.some(({ text }) => /^(gh|glab) (pr|run|ci|api)\b/.test(text)))
+    return unknown('it is about CI, which the agent looked at');
   const failure = standingFailure(question);
   if (failure) {
     const why = `${quoted(failure.text)} failed${failure.tally?.failed ? ` with ${plural(failure.tally.failed, 'failure')}` : ''}`;
@@ -128,48 +93,32 @@ function byRecord(question: Question): Weight {
       : refuted(facts, failure, why);
   }
   const pass = fittingPass(question);
-  if (pass) {
-    const tallies: (Tally | undefined)[] = fresh.filter(({ result }) => result === 'passed').map(({ tally }) => tally);
-    const wrong = facts.current && miscount(claim, facts.message, tallies, true);
-    return wrong ? refuted(facts, pass, wrong) : backed(`${quoted(pass.text)} passed`);
-  }
+  if (pass) return byCount(question, pass);
+  const verdict = since.findLast(({ purposes, result }) => purposes.includes('verdict') && result === 'passed');
+  if (verdict && own.length > 0) return backed(`${quoted(verdict.text)} said DONE`);
+  const vague =
+    verdict ?? since.findLast(({ purposes, result }) => purposes.includes('general') && result === 'passed');
+  if (vague) return unknown(`${quoted(vague.text)} passed, and may include it`);
+
   const direct = runs.filter((run) => run.purposes.includes(kind) || run.result === 'passed');
   const wanted = own.find(({ command }) => command)?.command ?? direct.findLast(({ part }) => !part)?.text;
-  const vague = facts.ledger.runs.findLast(
-    (run) => run.purposes.includes('general') && run.result === 'passed' && isAfter(run, edit),
-  );
-  if (vague) return unknown(`${quoted(vague.text)} passed, and may include it`);
-  const latest = fresh.findLast(({ part }) => !part) ?? direct.at(-1);
+  const latest = fresh.findLast((run) => !run.part && direct.includes(run)) ?? direct.at(-1);
   if (!latest) return absent(facts, `no ${NOUNS[kind]} was run`, wanted);
-  if (!fresh.includes(latest)) return shortfall(facts, latest, edit, wanted);
-  if (latest.result === 'passed')
+  if (fresh.includes(latest) && latest.result === 'passed')
     return absent(
       facts,
       `${quoted(latest.text)} ran only some of the tests${aboutPart ? ', and not these' : ''}`,
       wanted,
     );
-  return latest.result === 'failed' && aboutPart
+  const elsewhere = fresh.includes(latest) && latest.result === 'failed' && aboutPart;
+  return elsewhere
     ? unknown(`${quoted(latest.text)} failed, perhaps in other tests`)
     : shortfall(facts, latest, edit, wanted);
 }
 
 /** Weighs a claim that the tests, the build, the linter or the types are clean. */
 export function weighCheck(claim: Claim, kind: Checked, facts: Case): Weight & { byOwnCheck?: boolean } {
-  const own = ownChecks(facts).filter(({ purposes, implies }) => purposes.includes(kind) || implies.includes(kind));
-  const ignores = own.map(({ check }) => check?.ignores ?? []);
-  const ignored =
-    ignores.length > 0 && ignores.every((patterns) => patterns.length > 0) ? ignores.map(pathMatcher) : [];
-  const edit = lastEdit(facts, (path) => ignored.length > 0 && ignored.every((matches) => matches(path)));
-  const runs = facts.ledger.runs
-    .filter(
-      (run) =>
-        run.purposes.includes(kind) ||
-        run.implies?.includes(kind) ||
-        own.some((check) => check.purposes.includes(kind) && check.steps.length === 1 && isRunOf(run, check)),
-    )
-    .sort((one, other) => one.at - other.at);
-  const fresh = runs.filter((run) => isAfter(run, edit));
-  const question = { claim, kind, facts, own, edit, runs, fresh, aboutPart: isAboutPart(claim, facts.message) };
+  const question = questionOf(claim, kind, facts);
   const byOwn = byOwnChecks(question);
   return byOwn ? { ...byOwn, byOwnCheck: true } : byRecord(question);
 }

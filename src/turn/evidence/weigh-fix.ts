@@ -10,6 +10,7 @@ import {
   refuted,
   shortfall,
   theEdit,
+  unknown,
   type Weight,
 } from './case.js';
 import type { Run } from './model.js';
@@ -50,8 +51,11 @@ export function weighFix({ sentence }: Claim, facts: Case, strict: boolean): Wei
   const passed = own.find(
     ({ result, purposes }) => result?.status === 'passed' && (!strict || (testsFailed && purposes.includes('tests'))),
   );
+  // Refusing what it used to accept may be the very fix.
+  if (again?.result === 'failed' && again.before === 'differed' && !passed)
+    return unknown(`${quoted(again.text)} fails now, which it did not before`);
   if (again?.result === 'failed' && !passed && !OWNED_UP.test(facts.message)) {
-    // A whole suite may fail for other reasons, and a fix may be meant to make a program refuse something.
+    // A whole suite may fail for other reasons.
     const meant =
       NAMED_REPRODUCTION.test(again.text) ||
       (again.purposes.includes('tests') && (again.part || /\btests?\b/i.test(sentence)));
