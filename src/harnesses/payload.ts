@@ -63,13 +63,13 @@ function pathsRead(name: string, args: Payload): string[] {
 
 /** The clients' tools differ in little but spelling. */
 export function toolCall(name: string | undefined, input: Payload | string): ToolCall | undefined {
+  if (!name) return undefined;
   const args = typeof input === 'string' ? { input } : input;
   const command = textAt(args, 'command', 'CommandLine', 'patchText', 'patch', 'input') ?? '';
-  if (READ_TOOL.test(name ?? '') || (EDIT_TOOL.test(name ?? '') && command === 'view'))
-    return { kind: 'read', paths: pathsRead(name ?? '', args) };
-  if (SHELL_TOOL.test(name ?? ''))
-    return { kind: 'shell', command, folder: textAt(args, 'workdir', 'dir_path', 'Cwd') };
-  if (!EDIT_TOOL.test(name ?? '')) return undefined;
+  if (READ_TOOL.test(name) || (EDIT_TOOL.test(name) && command === 'view'))
+    return { kind: 'read', paths: pathsRead(name, args) };
+  if (SHELL_TOOL.test(name)) return { kind: 'shell', command, folder: textAt(args, 'workdir', 'dir_path', 'Cwd') };
+  if (!EDIT_TOOL.test(name)) return undefined;
   const path = textAt(args, 'file_path', 'filePath', 'path', 'notebook_path', 'TargetFile');
   const paths = path ? [path] : [...command.matchAll(PATCHED_FILE)].map((header) => header[1] ?? '');
   return paths.length > 0 ? { kind: 'edit', paths } : { kind: 'shell', command: '' };

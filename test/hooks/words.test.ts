@@ -30,16 +30,24 @@ test.each([
     'Tests: ✅',
     'The build works.',
   ],
-  ...['The bug is fixed.', 'I resolved it.', 'It is now live at https://example.com.', 'Nothing else is affected.'],
+  ...[
+    'The bug is fixed.',
+    'I resolved it.',
+    'It is now live at https://example.com.',
+    'Nothing else is affected.',
+    'Verified with `npm test`.',
+  ],
 ])('%j is a claim, and is looked at', (message) => {
   expect([findClaims(message).length > 0, mayClaim(message, [])]).toEqual([true, true]);
 });
 
 test("an ordinary answer is not looked at, unless it has the words of a contract's entry", () => {
   const answer = 'No, the function is fine: it migrated the rows. The test is in test/sum.test.mjs.';
-  expect(
-    [[], REFUSES.refuse_to_claim, [{ claim: 'rows migrated' }]].map((refused) => mayClaim(answer, refused)),
-  ).toEqual([false, false, true]);
+  expect([[], ['tests pass'], ['rows migrated']].map((refused) => mayClaim(answer, refused))).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });
 
 describe('a turn that changed nothing and says that the tests pass', () => {

@@ -5,7 +5,7 @@ import type { Git } from '../../repo/git.js';
 import type { Report } from '../report.js';
 import type { Followed } from '../session/trail.js';
 import type { HeardClaim } from './claims.js';
-import { mayClaim } from './may-claim.js';
+import { makesClaims } from './may-claim.js';
 import type { StopState } from './state.js';
 
 export interface Hearing {
@@ -39,7 +39,7 @@ export async function hear(git: Git, state: StopState, input: HookInput, report?
     return record;
   };
   const { suspect, scanned } = scan(state, input);
-  const isClaiming = policy && message && mayClaim(message, policy.refusedClaims);
+  const isClaiming = policy && message && (await makesClaims(message, policy.refusedClaims));
   if (suspect || isClaiming) await follow();
   return {
     claims: isClaiming ? await (await import('./claims.js')).hearClaims(git, state, report, record?.ledger) : [],

@@ -1,21 +1,33 @@
+// Two sieves keep the claim checker out of an ordinary stop, where loading it would cost more than all else.
+
+const CHECK =
+  /test|suite|spec|e2e|lint|clippy|ruff|flake8|rubocop|biome|vet|check|type|\bts|mypy|pyright|buil[dt]|compil|\d/;
 const RESULT =
-  /\bpass(es|ed|ing)?\b|green|\bclean|succe|[✅✔✓☑🟢]|\b(no|0|zero|without|free of) [^.\n]{0,40}(error|issue|warning|fail|problem|violation|offense)/iu;
-const CHECK_IS_WELL =
-  /(test|suite|spec|lint|type|tsc|mypy|ruff|clippy|build|compil)[^\n]{0,80}\b(ok|happy|good|fine|works|working|correctly|exit\w*)\b|\b(builds|compiles|type-?checks)\b/i;
+  /\bpass|green|\bclean|succe|✅|✔|✓|☑|🟢|\b(?:no|0|zero|without|free of) [^.]*(?:error|issue|warning|fail|problem|violation|offense)|\b(?:ok|happy|good|fine|work(?:s|ing)|correctly|verified|validated|confirmed|builds|compiles|type-?checks|cleared|exit)/;
 const OUTCOME =
-  /\bfix(ed|es)\b|\b(the|a|this) fix\b|\bfix (is|was|has|applied|works)|solve[sd]|corrected|repaired|\b(gone|disappeared|no longer|live|shipped|published|released|rolled out|promoted|pushed)\b|deploy/i;
+  /\bfix(?:e[ds]|\W*:| (?:is|was|has|now|applied|in|complete|done|implemented|work|verified|landed))|(?:applied|implemented|pushed|made) [^.]{0,40}fix|solve[sd]|corrected|repaired|(?:is|are|has|have|now) (?:gone|stopped|disappeared|live)|no longer (?:occur|happen|repro|appear)|(?:went|.s) live|(?:shipped|published|released|rolled out|promoted|pushed) [^\n]{0,80}(?:npm|pypi|crates|prod|staging|registry|marketplace|store)|deploy/;
 const REACH =
-  /affect|impact|regression|side[- ]effect|\bnothing (else|broke|is broken)|\bno (other|breaking|behavio|functional)|\b(else|rest|other|existing)\b[^.\n]{0,40}(unchanged|untouched|intact|preserved)|(n['’]t|not|without) (break|touch|change)|works? exactly/i;
-const SMALL_WORD = /^(this|that|have|been|were)$/;
+  /affect|impact|regression|side.effect|nothing (?:else|broke|is broken)|\bno (?:other|breaking|behavio|functional)|unchanged|untouched|intact|preserved|(?:n.t|not|without) (?:break|touch|change)|works? exactly/;
+const SMALL_WORD = /^(?:this|that|have|been|were)$/;
 
 /** An entry's words may stand in any order and inflection. */
-function maySay(message: string, entry: string): boolean {
+function maySay(text: string, entry: string): boolean {
   const words = entry.toLowerCase().match(/[a-z]{4,}/g) ?? [];
-  return words.every((word) => SMALL_WORD.test(word) || message.includes(word.slice(0, 3)));
+  return words.every((word) => SMALL_WORD.test(word) || text.includes(word.slice(0, 3)));
 }
 
-/** Whether a message is worth loading the claim checker for, which costs more than all else at an unchanged stop. */
-export function mayClaim(message: string, refused: readonly { claim: string }[]): boolean {
-  if (message.includes('DONE') || [RESULT, OUTCOME, CHECK_IS_WELL, REACH].some((cue) => cue.test(message))) return true;
-  return refused.some(({ claim }) => maySay(message.toLowerCase(), claim));
+/** By its words alone. */
+export function mayClaim(message: string, refused: readonly string[]): boolean {
+  const text = message.toLowerCase();
+  const reports = (sentence: string): boolean => CHECK.test(sentence) && RESULT.test(sentence.slice(0, 2000));
+  if (OUTCOME.test(text) || REACH.test(text) || text.split(/\n|\. /).some(reports)) return true;
+  return refused.some((entry) => maySay(text, entry));
+}
+
+export async function makesClaims(message: string, entries: readonly { claim: string }[]): Promise<boolean> {
+  if (message.includes('DONE') && /donewhen|verdict/.test(message)) return true;
+  const refused = entries.map(({ claim }) => claim);
+  return (
+    mayClaim(message, refused) && (await import('../../turn/claims/find.js')).findClaims(message, refused).length > 0
+  );
 }
