@@ -39,6 +39,7 @@ describe('a run without a test', () => {
       { 'a.test.js': `${NODE}require('./src.js'); test('a', () => {});`, 'src.js': 'process.exit(0);' },
     ],
     ['mocha', { 'test/a.js': "process.exit(0); it('a', () => {});" }],
+    ['mocha', { 'test/a.js': "it('a', () => {});", '.mocharc.yml': 'dry-run: true' }],
     ['mocha -g absent', { 'test/a.js': "it('a', () => {});" }],
     ['jest --passWithNoTests', { 'package.json': '{}' }],
     ['vitest run --passWithNoTests', {}],
@@ -85,6 +86,11 @@ test('a plain script under node --test is a test, and `passed` may count its hel
     (await hear(folder, 'node --test --test-reporter dot', { expect: { exit: [0], output: [], passed } })).result
       .status;
   expect([await statusFor(1), await statusFor(2), await statusFor(3)]).toEqual(['passed', 'passed', 'failed']);
+});
+
+test('a file that crashes half-way leaves the roll incomplete', async () => {
+  const folder = suite({ 'a.test.js': `${NODE}test('a', () => process.exit(3)); test('b', () => {});` });
+  for (const run of ['node --test', 'node a.test.js']) expect((await hear(folder, run)).roll.complete).toBe(false);
 });
 
 test('subtests belong to the file that was run, and are narrowed with their parent', async () => {

@@ -19,10 +19,15 @@ test.each([
   ['pytest', '=== 1 failed, 3 passed, 1 skipped, 4 deselected, 1 xfailed, 2 warnings in 0.12s ==='],
   ['pytest', '3 passed, 2 skipped, 1 error in 61.00s (0:01:01)'],
   ['unittest', 'Ran 6 tests in 0.001s\n\nFAILED (failures=1, skipped=1, expected failures=1)'],
-  ['playwright', '  1 failed\n    a.spec.ts:3:1 › x\n  2 skipped\n  3 passed (1.2s)'],
+  ['playwright', 'Running 6 tests using 1 worker\n  1 failed\n    a.spec.ts:3:1 › x\n  2 skipped\n  3 passed (1.2s)'],
   ['nextest', '     Summary [   0.021s] 4 tests run: 3 passed, 1 failed, 2 skipped'],
   ['gotestsum', '--- FAIL: TestA (0.00s)\nDONE 6 tests, 2 skipped, 1 failure in 0.5s'],
-  ['go', ['PASS', 'PASS', 'PASS', 'SKIP', 'SKIP', 'FAIL'].map((word) => `--- ${word}: TestA (0.00s)`).join('\n')],
+  [
+    'go',
+    ['PASS', 'PASS', 'PASS', 'SKIP', 'SKIP', 'FAIL']
+      .map((word) => `=== RUN   TestA\n--- ${word}: TestA (0.00s)`)
+      .join('\n'),
+  ],
   [
     'maven',
     '[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 0, Time elapsed: 0.1 s\n[ERROR] Tests run: 6, Failures: 0, Errors: 1, Skipped: 2',
@@ -47,6 +52,7 @@ test.each([
   ['100% tests passed, 0 tests failed out of 3', 3],
   ['Tests:  1 passed, 1 total\nTests:  2 passed, 2 total', 3],
   ['3 passed', undefined],
+  ['  5 passed\n  1 skipped', undefined],
   ['Found 3 errors in 2 files.', undefined],
   ['2 files reformatted in 0.3s', undefined],
   ['12 checked in 0.3s', undefined],
@@ -74,6 +80,7 @@ ok 3 # skip
   expect(readTap('1..2\nok 1 a\n').ending).toBe('cut');
   expect(readTap('1..2\nBail out!\n').ending).toBe('gave-up');
   expect(lines(readTap('TAP version 13\n# sum\nok 1 equal\n1..1\n# tests 1\n'))).toEqual(['passed sum > equal']);
+  expect(readTap('1..10\ncounted\n')).toBeUndefined();
   expect(readTap('ok then\n')).toBeUndefined();
 });
 

@@ -64,7 +64,7 @@ export function readCargo(stdout: string, stderr: string, folder: string, root: 
   const binaries = binariesIn(stdout);
   const crates = new Crates(folder, root);
   if (binaries.length === 0) {
-    if (!/^error: could not compile .*\btest\b|^error: could not compile `\S+` \(lib\)/m.test(stderr)) return [];
+    if (!/^error: could not compile /m.test(stderr)) return [];
     const errors = stderr.split(/^(?=error(?:\[\w+\])?: )/m).flatMap((message) => {
       const path = message.startsWith('error') && /^ +--> (.+?):\d+/m.exec(message)?.[1];
       return path ? [[crates.find(path, ''), message] as const] : [];
@@ -74,6 +74,8 @@ export function readCargo(stdout: string, stderr: string, folder: string, root: 
   }
   const both = `${stdout}\n${stderr}`;
   const targets = [...both.matchAll(TARGET)];
+  // Whatever tests there are belong to a harness of the project's own.
+  if (targets.length > binaries.length && binaries.every(({ announced }) => announced === 0)) return [];
   // Without --no-fail-fast, the first binary that fails is the last that runs.
   const gaveUp = /^error: (?:doc)?test failed/m.test(both) && !/^error: \d+ targets? failed/m.test(both);
   // Doc-tests of the 2024 edition come in two batches, and a target with its own harness prints what it likes.

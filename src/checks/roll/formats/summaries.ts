@@ -8,6 +8,8 @@ interface Summary {
   pattern: RegExp;
   /** How the runner is called, if not by its name. */
   call?: RegExp;
+  /** What the output must also hold, where the pattern alone could be another tool's. */
+  sign?: RegExp;
 }
 
 const SUMMARIES: Summary[] = [
@@ -22,9 +24,13 @@ const SUMMARIES: Summary[] = [
       /(?:^|= )(?:no tests ran|\d+ (?:x?passed|x?failed|skipped|deselected|errors?)(?:, \d+ [a-z ]+)*) in [\d.]+s\b/gm,
   },
   { runner: 'unittest', pattern: /^Ran \d+ tests? in [\d.]+s\n\n(?:OK|FAILED|NO TESTS RAN).*/gm },
-  { runner: 'playwright', pattern: /^ {2}\d+ (?:passed \([\d.]+\w+\)|failed|flaky|skipped)$/gm },
+  {
+    runner: 'playwright',
+    sign: /^Running \d+ tests? using/m,
+    pattern: /^ {2}\d+ (?:passed \([\d.]+\w+\)|failed|flaky|skipped)$/gm,
+  },
   { runner: 'gotestsum', pattern: /^DONE \d+ tests.* in [\d.]+m?s$/gm },
-  { runner: 'go', pattern: /^ *--- (?:PASS|FAIL|SKIP)(?=: \S+ \()/gm, call: /\bgo test\b.* -v\b/ },
+  { runner: 'go', sign: /^=== RUN /m, pattern: /^ *--- (?:PASS|FAIL|SKIP)(?=: \S+ \()/gm, call: /\bgo test\b.* -v\b/ },
   {
     runner: 'maven',
     pattern: /\bTests run: \d+, Failures: \d+, Errors: \d+, Skipped: \d+(?:, Flakes: \d+)?$/gm,
@@ -90,8 +96,8 @@ function countsIn(summary: string): TestCounts {
 
 /** `isSought` is told how each runner is called. */
 export function readSummaries(text: string, isSought: (runner: string, call: RegExp) => boolean): Run[] {
-  const runs = SUMMARIES.flatMap(({ runner, pattern, call = new RegExp(`\\b${runner}\\b`) }) => {
-    const found = isSought(runner, call) ? (text.match(pattern) ?? []) : [];
+  const runs = SUMMARIES.flatMap(({ runner, pattern, sign, call = new RegExp(`\\b${runner}\\b`) }) => {
+    const found = isSought(runner, call) && (sign?.test(text) ?? true) ? (text.match(pattern) ?? []) : [];
     const counts = countsOf(found.map((summary) => ({ tests: [], counts: countsIn(summary) })));
     return found.length > 0 ? [newRun(runner, { counts })] : [];
   });

@@ -3,7 +3,7 @@ import { newRun, type Run } from '../run.js';
 
 const POINT = /^( *)(not )?ok\b(?: +(\d+))?(?: +-)? *(.*)$/;
 const DIRECTIVE = /(?:^|\s)# *(?:(skip|todo)|time=).*$/i;
-const PLAN = /^1\.\.(\d+)/gm;
+const PLAN = /^1\.\.(\d+) *(?:#.*)?$/gm;
 
 /** The YAML block or the comments that follow a test point. */
 function remarksAfter(lines: readonly string[], at: number): string[] {
@@ -53,6 +53,7 @@ export function readTap(text: string): Run | undefined {
       waiting.push({ depth, test: { name: [...heading, title], status, message } });
     }
   }
+  if (points === 0 && plans[0] !== 0 && !/^(?:TAP version|Bail out!)/m.test(text)) return undefined;
   const planned = plans.length > 0 && plans.reduce((sum, count) => sum + count, 0) <= points;
   const ending = /^\s*Bail out!/m.test(text) ? 'gave-up' : planned ? 'complete' : 'cut';
   return { ...run, tests: waiting.map(({ test }) => test), ending };

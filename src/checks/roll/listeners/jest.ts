@@ -16,7 +16,7 @@ interface FileResult {
 }
 
 interface Scheduler {
-  _globalConfig: { testNamePattern?: string; collectTests?: boolean };
+  _globalConfig: { testNamePattern?: string };
   addReporter(reporter: object): void;
   scheduleTests(files: { path: string }[], ...rest: unknown[]): Promise<unknown>;
 }

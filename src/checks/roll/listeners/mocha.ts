@@ -22,7 +22,7 @@ interface Runner {
 export interface Mocha {
   suite: Suite;
   files: string[];
-  options: { bail?: boolean; parallel?: boolean };
+  options: { bail?: boolean; dryRun?: boolean; parallel?: boolean };
   loadFiles(...args: unknown[]): unknown;
   loadFilesAsync?(...args: unknown[]): Promise<unknown>;
   run(...args: unknown[]): Runner;
@@ -65,7 +65,7 @@ function hear(recorder: Recorder, runner: Runner, mocha: Mocha): void {
       recorder.say({ event: 'broken', file: identityOf(runnable).file, message: messageOf(error) });
     stopped ||= Boolean(mocha.options.parallel);
   };
-  runner.on('pass', (test) => safely(() => record(test, 'passed')));
+  runner.on('pass', (test) => safely(() => record(test, mocha.options.dryRun ? 'skipped' : 'passed')));
   runner.on('pending', (test) => safely(() => record(test, 'skipped')));
   runner.on('fail', (runnable, error) => safely(() => fail(runnable, error)));
   runner.on('end', () => recorder.say({ event: 'end', complete: !stopped }));

@@ -88,10 +88,11 @@ export function listenToTestFile(): void {
   const entry = realFile(process.argv[1] ?? '');
   const recorder = begin(RUNNER, null);
   const hear = testsOf(recorder, entry);
-  let declared = false;
+  let [declared, finished] = [false, false];
   if (recorder.wanted) recorder.say({ event: 'narrowed' });
   tapEvents((type, data) => {
     declared = true;
+    finished ||= type === 'test:plan' && data.nesting === 0;
     hear(type, data);
   });
   process.on('exit', (code) =>
@@ -99,7 +100,8 @@ export function listenToTestFile(): void {
       const kind = declared || code !== 0 ? 'nothing' : kindOfScript(entry);
       if (kind === 'test') recorder.test({ file: entry, name: [basename(entry)], status: 'passed' });
       if (kind === 'helper') recorder.say({ event: 'padding' });
-      recorder.say({ event: 'end', complete: true });
+      // A file that never began is told of as broken.
+      recorder.say({ event: 'end', complete: finished || !declared || code === 0 });
     }),
   );
 }
@@ -110,7 +112,7 @@ export function listenToNodeTest(): void {
   const recorder = begin(RUNNER, process.execArgv);
   const hear = testsOf(recorder, isRunner || !process.argv[1] ? undefined : realFile(process.argv[1]));
   const complaints = new Map<string, string>();
-  let delegated = false;
+  let [delegated, finished] = [false, false];
 
   const { prototype } = require('node:child_process').ChildProcess;
   const { spawn } = prototype;
@@ -126,6 +128,7 @@ export function listenToNodeTest(): void {
   };
 
   tapEvents((type, data) => {
+    finished ||= type === 'test:plan' && data.nesting === 0;
     const isFile = isRunner && data.nesting === 0 && data.file && realFile(data.name ?? '') === fileOf(data.file);
     if (!delegated && !isFile) return hear(type, data);
     const file = fileOf(data.file ?? '');
@@ -134,5 +137,5 @@ export function listenToNodeTest(): void {
     const said = complaints.get(file) ?? messageOf(data.details?.error?.cause ?? data.details?.error);
     recorder.say({ event: 'broken', file, message: said.slice(Math.max(0, said.search(/^\w*Error\b/m))) });
   });
-  process.on('exit', () => recorder.say({ event: 'end', complete: true }));
+  process.on('exit', (code) => recorder.say({ event: 'end', complete: finished || code === 0 }));
 }

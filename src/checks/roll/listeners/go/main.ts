@@ -25,7 +25,7 @@ function record(
   }
   const isExplained = [...transcript.tests.values()].some(({ status = 'failed' }) => status === 'failed');
   if (transcript.status === 'failed' && !isExplained) {
-    const text = transcript.text(true);
+    const text = transcript.text();
     const own = errors.slice(Math.max(0, errors.indexOf(`# ${path}`)));
     const message = /\[(?:build|setup) failed\]/.test(text) ? own : text;
     for (const file of known?.files.length ? known.files : [undefined])
@@ -46,8 +46,10 @@ function relay(recorder: Recorder, call: Call, packages: Map<string, GoPackage>)
   const wantsJson = call.values.json === 'true';
   const args = ['test', ...call.flags, '-json', ...call.packages, ...call.rest];
   const go = spawn('go', args, { stdio: ['inherit', 'pipe', 'pipe'] });
-  const transcripts = new Map<string, Transcript>();
-  const unprinted: Transcript[] = [];
+  const newTranscript = (): Transcript => new Transcript(call.values.v === 'true', call.packages.length > 0);
+  // Go prints packages in the order of their list, whichever ends first.
+  const transcripts = new Map([...packages.keys()].map((path) => [path, newTranscript()]));
+  const unprinted = [...transcripts.values()];
   let errors = '';
   const print = (text: string): unknown => wantsJson || process.stdout.write(text);
   const hear = (event: GoEvent): void => {
@@ -55,12 +57,12 @@ function relay(recorder: Recorder, call: Call, packages: Map<string, GoPackage>)
       errors += event.Output;
       if (!wantsJson) process.stderr.write(event.Output ?? '');
     } else if (event.Package) {
-      const transcript = transcripts.get(event.Package) ?? new Transcript(call.values.v === 'true');
+      const transcript = transcripts.get(event.Package) ?? newTranscript();
       if (!transcripts.has(event.Package)) unprinted.push(transcript);
       transcripts.set(event.Package, transcript);
       transcript.add(event);
     } else print(event.Output ?? '');
-    while (unprinted[0]?.status) print(unprinted.shift()?.text(call.packages.length > 0) ?? '');
+    while (unprinted[0]?.status) print(unprinted.shift()?.text() ?? '');
   };
   go.stderr.on('data', (chunk) => {
     errors += chunk;
@@ -71,7 +73,7 @@ function relay(recorder: Recorder, call: Call, packages: Map<string, GoPackage>)
     safely(() => eventsOf(line).forEach(hear));
   });
   const flush = (): void => {
-    for (const transcript of unprinted.splice(0)) print(transcript.text(false));
+    for (const transcript of unprinted.splice(0)) print(transcript.text());
   };
   // At a time-out, what a hanging package has printed so far is the only clue.
   process.once('SIGTERM', () => {

@@ -29,9 +29,11 @@ export class Transcript {
   /** A test stands for its verdict and those of its subtests. */
   private readonly parts: (string | GoTest)[] = [];
   private readonly verbose: boolean;
+  private readonly isListed: boolean;
 
-  constructor(verbose: boolean) {
+  constructor(verbose: boolean, isListed: boolean) {
     this.verbose = verbose;
+    this.isListed = isListed;
   }
 
   add({ Action, Test, Output }: GoEvent): void {
@@ -46,15 +48,15 @@ export class Transcript {
     } else {
       test.output += Output;
       // Go hands a long line over in pieces.
-      const isLog =
-        test.logs.length > 0 && !test.logs[test.logs.length - 1]?.endsWith('\n') ? true : Output.startsWith('    ');
+      const isLog = Output.startsWith('    ') || test.logs[test.logs.length - 1]?.endsWith('\n') === false;
       (isLog && !this.verbose ? test.logs : this.parts).push(Output);
     }
   }
 
   /** Given a list of packages, Go shows just the last line of one that passed. */
-  text(isListed: boolean): string {
-    const shown = isListed && !this.verbose && this.status !== 'failed' ? this.parts.slice(-1) : this.parts;
+  text(): string {
+    const shown =
+      this.isListed && !this.verbose && this.status && this.status !== 'failed' ? this.parts.slice(-1) : this.parts;
     return shown.map((part) => (typeof part === 'string' ? part : this.verdicts(part, ''))).join('');
   }
 
