@@ -16,6 +16,8 @@ export interface Lease {
 
 const MOST_KEPT = 3;
 const KEPT_MS = 2 * 24 * 3600_000;
+/** What compilers keep in a folder only grows, so even one in daily use is begun afresh. */
+const LIFE_MS = 7 * 24 * 3600_000;
 /** A folder holds one token, `idle` or `held-PID`. It changes hands by a rename, which only one process can win. */
 const IDLE = 'idle';
 const HELD = 'held-';
@@ -59,7 +61,9 @@ function evict(parent: string, project: string): void {
     const token = tokenOf(folder);
     const holder = Number(token?.slice(HELD.length));
     const killed = holder > 0 && !isAlive(holder);
-    if (!killed && ageOf(folder) < KEPT_MS && (token !== IDLE || rank < MOST_KEPT)) continue;
+    const isSurplus =
+      token === IDLE && (rank >= MOST_KEPT || Date.now() - (statOf(folder)?.birthtimeMs || Date.now()) > LIFE_MS);
+    if (!killed && !isSurplus && ageOf(folder) < KEPT_MS) continue;
     if (token && !succeeds(() => renameSync(join(folder, token), ownToken(folder)))) continue;
     if (killed) endOrphansOf(holder);
     remove(folder, project, Number.POSITIVE_INFINITY);

@@ -1,8 +1,10 @@
 import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
 import { lacksDependency, toolchainOf } from '../../src/proofs/scratch/index.js';
+import { Relocation } from '../../src/proofs/scratch/relocation.js';
 import { leaseFolder } from '../../src/repo/checkout-lease.js';
 import { overlay } from '../../src/repo/transplant.js';
 import { project } from '../support/project.js';
@@ -136,6 +138,34 @@ describe("paths that lead to the user's tree", () => {
     const repo = changed({ 'a.cjs': '', 'a.mjs': '', 'a.py': '' });
     const hidden = `${repo.root.slice(0, -3)}' + '${repo.root.slice(-3)}`;
     expect(await onBase(repo, command(hidden))).toMatch(/^problem: it read a\.\w+ from the working tree/);
+  });
+});
+
+describe('a path in a text', () => {
+  const relocation = new Relocation(
+    [
+      ['/home/me/my app', '/scratch/my app'],
+      ['/app', '/scratch/app'],
+    ],
+    '/scratch',
+  );
+
+  test.each([
+    ['#!/home/me/my app/bin/python', '#!/scratch/my app/bin/python'],
+    ['cc -I/home/me/my\\ app/include', 'cc -I/scratch/my\\ app/include'],
+    ['"file:///home/me/my%20app"', '"file:///scratch/my%20app"'],
+    ['A=/usr:/app:/app/; cd /app', 'A=/usr:/scratch/app:/scratch/app/; cd /scratch/app'],
+    ['/home/me/my apple /apples ./app src/app **/app https://app/x /app/login >/dev/stderr', undefined],
+  ])('%s', (text, moved = text) => expect(relocation.text(text)).toBe(moved));
+
+  test('is moved once, whatever is around it', () => {
+    const word = fc.stringMatching(/^[\w$&\\.*-]{0,8}$/);
+    const property = fc.property(word, fc.constantFrom(...' "\'=:(\n'), word, (before, mark, rest) => {
+      const moved = relocation.text(`${before}${mark}/home/me/my app/${rest}`);
+      expect(moved).toBe(`${before}${mark}/scratch/my app/${rest}`);
+      expect(relocation.text(moved)).toBe(moved);
+    });
+    fc.assert(property, { seed: 1 });
   });
 });
 

@@ -1,7 +1,5 @@
-import { basename, dirname, join, resolve } from 'node:path';
-import { worktreeEnvironment } from '../../checks/environment.js';
-import { describeCheck } from '../../contract/describe.js';
-import type { Check } from '../../contract/model.js';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { commitHolding } from '../../repo/borrow.js';
 import { type Lease, leaseFolder } from '../../repo/checkout-lease.js';
 import type { Listing } from '../../repo/checkout-listing.js';
@@ -9,14 +7,15 @@ import { SwitchingCheckout } from '../../repo/checkout-switch.js';
 import { diffTrees } from '../../repo/diff.js';
 import { removeAll } from '../../repo/file-copy.js';
 import type { Git } from '../../repo/git.js';
-import { shortId } from '../../system/hash.js';
-import { Derivations, type Derived } from './derived.js';
+import { isWithin, realFolder } from '../../system/paths.js';
+import { derivedLoan, derivedPackages } from './derived.js';
+import { type Derived, Differences } from './differences.js';
 import { namesIn } from './files.js';
 import { isVirtualEnvironment } from './kinds.js';
-import { findLoans, fitsInto, type Loans, packagesAbove, packagesOutside } from './loans.js';
+import { findLoans, fitsInto, type Loans } from './loans.js';
 import { Mirror } from './mirror.js';
 import type { ScratchOptions, ScratchRequest, ScratchRun, Site } from './model.js';
-import { managedEnvironment } from './python.js';
+import { borrowedEnvironment, movesOutside } from './outside.js';
 import { runOnOwnBuild, type Staged, type Treatments } from './rebuild.js';
 import { redirectFiles } from './redirect.js';
 import { type Move, Relocation } from './relocation.js';
@@ -24,8 +23,7 @@ import { type Move, Relocation } from './relocation.js';
 const ABSENCE =
   /ENOENT|No such file|not found|cannot find|does not exist|could not (find|resolve)|failed to (load|resolve)/i;
 
-/** Keeps installers away from what is not copied, and from replacing what is. */
-const NO_INSTALLS = { PIP_REQUIRE_VIRTUALENV: '1', npm_config_verify_deps_before_run: 'false' };
+const MOST_CRATE_FILES_TO_REDO = 30;
 const PIP_REFUSAL = 'Could not find an activated virtualenv';
 
 /** Runs trees with copies of what is installed in the working tree. */
@@ -57,12 +55,17 @@ export class BorrowingSite implements Site {
     if (run.output.includes(PIP_REFUSAL))
       return { problem: "it would install into a Python that is not the project's own" };
     const complaints = run.output.split('\n').filter((line) => ABSENCE.test(line));
-    const wanted = this.#loans.left.find((path) => complaints.some((line) => line.includes(path)));
+    const absent = this.#loans.left.filter((path) => !existsSync(join(this.#checkout.root, path)));
+    const wanted = absent.find((path) =>
+      complaints.some((line) => `/${line.replaceAll(/[\s'":]/g, '/')}/`.includes(`/${path}/`)),
+    );
     return wanted ? { problem: `it needs ${wanted}, which git ignores and which is too large to copy` } : run;
   }
 
   close(): void {
-    this.#lease.release(this.#size);
+    // Compiled dependencies are worth keeping, however few their files.
+    const hasCompiled = namesIn(join(this.#lease.folder, 'cargo/debug/deps')).length > MOST_CRATE_FILES_TO_REDO;
+    this.#lease.release(hasCompiled ? Number.POSITIVE_INFINITY : this.#size);
   }
 
   /** A kept checkout may have been damaged in any way since, by a cleaner of temporary files for one. */
@@ -76,30 +79,6 @@ export class BorrowingSite implements Site {
     }
   }
 
-  #environmentFor(check: Check): NodeJS.ProcessEnv {
-    const env = worktreeEnvironment();
-    const isManaged = 'env' in check && !env.VIRTUAL_ENV;
-    const managed = isManaged && managedEnvironment(resolve(this.#git.repository.root, check.cwd ?? '.'), env);
-    return { ...env, ...NO_INSTALLS, ...(managed && { VIRTUAL_ENV: managed }) };
-  }
-
-  /** The stand-ins for folders of packages that lie outside the working tree. */
-  #movesOutside(check: Check, env: NodeJS.ProcessEnv): Move[] {
-    const project = this.#git.repository.root;
-    const { PATH, VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT } = { ...env, ...('env' in check && check.env) };
-    const outside = packagesOutside(project, this.#loans, [
-      PATH,
-      VIRTUAL_ENV,
-      UV_PROJECT_ENVIRONMENT,
-      describeCheck(check),
-    ]);
-    const moves = outside.map(
-      (from): Move => [from, join(this.#lease.folder, 'outside', shortId(from), basename(from))],
-    );
-    const above = packagesAbove(project);
-    return above ? [...moves, [above, join(dirname(this.#checkout.root), 'node_modules')]] : moves;
-  }
-
   async #stage({ tree, check, signal }: ScratchRequest): Promise<Staged> {
     const git = this.#git;
     const { snapshot, head, redact } = this.#options;
@@ -108,8 +87,8 @@ export class BorrowingSite implements Site {
     const [packages = [], others = []] = [this.#loans.packages, this.#loans.others].map((paths) =>
       paths.filter((path) => fitsInto(listing, path)),
     );
-    const environment = this.#environmentFor(check);
-    const outside = this.#movesOutside(check, environment);
+    const environment = borrowedEnvironment(project, check);
+    const outside = movesOutside({ project, root, folder }, this.#loans, check, environment);
     const relocation = new Relocation([[project, root], ...outside], folder);
     const twins = (paths: string[]): Move[] => paths.map((path) => [join(project, path), join(root, path)]);
     const commit = commitHolding(git, tree, head);
@@ -135,13 +114,18 @@ export class BorrowingSite implements Site {
     if (installed.some(([from]) => isVirtualEnvironment(from))) environment.UV_NO_SYNC = '1';
     const changed = diffTrees(git, tree, snapshot).map(({ path }) => path);
     if (changed.length === 0) return { setting, derived: [] };
-    const derivations = new Derivations({ project, root, listing, changed });
-    const moved = listing.submodules.filter((path) => changed.includes(path));
+    const differences = new Differences(setting, listing, changed);
     const derived: Derived[] = [
-      ...others.flatMap((path) => derivations.ofLoan(path)),
-      ...installed.flatMap((move) => derivations.ofPackages(...move)),
-      ...moved.map((path) => ({ name: path, paths: [join(root, path)] })),
+      ...others.flatMap((path) => derivedLoan(path, differences)),
+      ...installed.flatMap((move) => derivedPackages(move, differences)),
+      ...listing.submodules
+        .filter((path) => changed.includes(path))
+        .map((name) => ({ name, paths: [join(root, name)] })),
     ];
-    return { setting, derived };
+    // These get touched and removed, so none may lie behind a link to the user's files.
+    return {
+      setting,
+      derived: derived.filter(({ paths }) => paths.every((path) => isWithin(realFolder(dirname(path)), folder))),
+    };
   }
 }

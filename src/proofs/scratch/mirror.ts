@@ -7,10 +7,12 @@ import { codeOf } from '../../system/errors.js';
 import { namesIn } from './files.js';
 import { isCache } from './kinds.js';
 import type { Relocation } from './relocation.js';
+import { reanchorYarnMap } from './yarn-map.js';
 
 /** The files in which installers and people write absolute paths. */
 const POINTER =
   /[\\/](\.?bin|Scripts)[\\/][^\\/]+$|\.(pth|egg-link)$|[\\/](_+editable_[^\\/]*\.py|direct_url\.json|\.env[^\\/]*|go\.work)$/;
+const YARN_MAP = /[\\/]\.pnp\.(cjs|data\.json)$/;
 const LARGEST_POINTER = 256 * 1024;
 /** Nothing edits a library in place, and a few of them make up most of a large installation. */
 const NATIVE_LIBRARY = /[\\/](node_modules|site-packages)[\\/].*\.(so(\.\d+)*|dylib|node|a)$/;
@@ -89,6 +91,7 @@ export class Mirror {
       if (codeOf(error) === 'ENOENT' || codeOf(error) === 'EACCES') return;
       throw error;
     }
-    if (size <= LARGEST_POINTER && POINTER.test(from)) this.#relocation.file(to);
+    if (YARN_MAP.test(from)) reanchorYarnMap(from, to);
+    else if (size <= LARGEST_POINTER && POINTER.test(from)) this.#relocation.file(to);
   }
 }

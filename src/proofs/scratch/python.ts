@@ -1,9 +1,11 @@
 import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isWithin, realFolder } from '../../system/paths.js';
 import { namesIn, textOf } from './files.js';
+
+export const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 
 /** The folders that an environment's packages are installed in. */
 export function sitePackagesOf(environment: string): string[] {
@@ -34,7 +36,10 @@ export function managedEnvironment(folder: string, env: NodeJS.ProcessEnv): stri
 }
 
 /** What `pip install .` copied out of the project into an environment, and from which folder. */
-export function installedCopies(environment: string, project: string): { source: string; paths: string[] }[] {
+export function installedCopies(
+  environment: string,
+  project: string,
+): { name: string; source: string; paths: string[] }[] {
   const records = sitePackagesOf(environment).flatMap((folder) =>
     namesIn(folder).flatMap((name) => (name.endsWith('.dist-info') ? [join(folder, name)] : [])),
   );
@@ -45,7 +50,9 @@ export function installedCopies(environment: string, project: string): { source:
     if (!source || !isWithin(source, project) || /"editable": ?true/.test(origin)) return [];
     const files = textOf(join(record, 'RECORD')).match(/^[^,\n]+/gm) ?? [];
     const tops = files.map((file) => (file.startsWith('__pycache__/') ? file : file.replace(/\/.*/, '')));
-    const code = [...new Set(tops)].filter((top) => top !== '..' && !top.endsWith('.dist-info'));
-    return [{ source, paths: code.map((top) => join(dirname(record), top)) }];
+    const code = [...new Set(tops)].filter((top) => /^\w/.test(top) && !top.endsWith('.dist-info'));
+    return [
+      { name: basename(record).replace(/-.*/, ''), source, paths: code.map((top) => join(dirname(record), top)) },
+    ];
   });
 }

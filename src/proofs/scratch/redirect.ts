@@ -5,6 +5,7 @@ import type { Listing } from '../../repo/checkout-listing.js';
 import { statOf } from '../../repo/disk.js';
 import { textOf } from './files.js';
 import type { Relocation } from './relocation.js';
+import { textOfCheck } from './trespass.js';
 import type { Watchers } from './watchers.js';
 
 /** A checkout, and how to turn things towards it. */
@@ -19,6 +20,9 @@ export interface Stage {
 const MANIFEST = /(^|\/)(go\.(mod|work)|Cargo\.toml|pyproject\.toml|package\.json)$/;
 const SETTINGS =
   /(^|\/)((GNU)?[Mm]akefile|[Jj]ustfile|Gemfile|conftest\.py|[jt]sconfig[^/]*\.json|\.env[^/]*|\.\w+rc(\.\w+)?|[^/]*\.config\.\w+|\.cargo\/config)$|\.(toml|ini|cfg|sh|mk)$/;
+
+/** Under its permission model, Node would refuse to load the watcher. */
+const CONFINED = /--(experimental-)?(permission|policy)\b/;
 
 /** A build or a test that is replayed from one of these caches was not run. */
 const NO_REPLAY = { TURBO_FORCE: 'true', TURBO_DAEMON: 'false', NX_SKIP_NX_CACHE: 'true', NX_DAEMON: 'false' };
@@ -58,7 +62,7 @@ function goWorkspace({ project, folder, relocation }: Stage, { GOWORK }: NodeJS.
 }
 
 /** The variables that must differ from the user's, whatever they or the check have set. */
-function overridesOf(stage: Stage, watchers: Watchers, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+function overridesOf(stage: Stage, watchers: Watchers, env: NodeJS.ProcessEnv, script: string): NodeJS.ProcessEnv {
   const temporary = env.TMPDIR && stage.relocation.path(env.TMPDIR);
   if (temporary) mkdirSync(temporary, { recursive: true });
   const moved = (name: string): string => stage.relocation.text(env[name] ?? '');
@@ -72,7 +76,8 @@ function overridesOf(stage: Stage, watchers: Watchers, env: NodeJS.ProcessEnv): 
     // Bytecode is told stale by whole seconds, and trees change faster than that.
     PYTHONDONTWRITEBYTECODE: '1',
     PYTHONPATH: [watchers.pythonFolder, moved('PYTHONPATH')].filter(Boolean).join(delimiter),
-    NODE_OPTIONS: `${watchers.nodeOption} ${moved('NODE_OPTIONS')}`.trim(),
+    NODE_OPTIONS:
+      `${CONFINED.test(`${script} ${env.NODE_OPTIONS}`) ? '' : watchers.nodeOption} ${moved('NODE_OPTIONS')}`.trim(),
   };
 }
 
@@ -91,7 +96,7 @@ export function redirectCheck(
   watchers: Watchers,
 ): { check: Check; environment: NodeJS.ProcessEnv } {
   if (!('env' in check)) return { check, environment: inherited };
-  const overrides = overridesOf(stage, watchers, { ...inherited, ...check.env });
+  const overrides = overridesOf(stage, watchers, { ...inherited, ...check.env }, textOfCheck(check, stage.root));
   const env = Object.fromEntries(Object.entries(check.env).filter(([name]) => !(name in overrides)));
   const word = (text: string): string =>
     stage.relocation
@@ -101,7 +106,7 @@ export function redirectCheck(
       );
   const command = (given: Command): Command => (typeof given === 'string' ? word(given) : given.map(word));
   const commands = Object.entries(check).flatMap(([key, value]) =>
-    ['run', 'serve', 'setup'].includes(key) && value ? [[key, command(value)]] : [],
+    ['run', 'serve', 'setup', 'report'].includes(key) && value ? [[key, command(value)]] : [],
   );
   const { PATH, ...rest } = inherited;
   // A folder that the checkout lacks may be a toolchain that was too large to copy.

@@ -7,8 +7,9 @@ import { isWithin, realFolder } from '../../system/paths.js';
 /** A folder of the user's, and the one that stands in for it. */
 export type Move = [from: string, to: string];
 
-const STARTS = String.raw`(?<=^|[\s"'\x60=:;,([<>|&]|\s-[A-Za-z]|file://)`;
-const PATH_PART = String.raw`[^\s"'\x60=:;,()[\]<>|&]`;
+/** A path starts where it does not go on from a word, a glob or a variable; or after `-I`, `${X:-` or `file://`. */
+const STARTS = String.raw`(?<=^|[^\w./\\~*})\]\u0080-\uffff-]|\s-[A-Za-z]|:-|file://)`;
+const PATH_PART = String.raw`[^\s"'\x60=:;,()[\]<>|&}]`;
 const ABSOLUTE_PATH = new RegExp(`${STARTS}/(?!/)${PATH_PART}+`, 'gm');
 
 const asPattern = (text: string): string => text.replaceAll(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -35,7 +36,13 @@ export class Relocation {
 
   /** Undefined for a path that leads elsewhere, through links too. */
   path(path: string): string | undefined {
-    return isWithin(path, this.#home) ? undefined : (this.#moved(path) ?? this.#moved(realFolder(path)));
+    if (isWithin(path, this.#home)) return undefined;
+    try {
+      // Where these lead depends on the process that asks.
+      return this.#moved(path) ?? (/^\/(dev\/(?!shm)|proc\/)/.test(path) ? undefined : this.#moved(realFolder(path)));
+    } catch {
+      return undefined;
+    }
   }
 
   text(text: string): string {

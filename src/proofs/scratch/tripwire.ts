@@ -17,12 +17,12 @@ export function notesReads(folder: string): boolean {
   return process.platform !== 'win32' && used() === 'read';
 }
 
-/** Gives a way to tell later whether any program, in whatever language, has used these files. */
+/** Gives a way to tell later whether any program, in whatever language, has used these files. To make, they look stale. */
 export function setTripwire(paths: string[]): () => Use {
   const files = paths
     .flatMap((path) => [...filesUnder(path)])
     .map(({ file }) => {
-      utimesSync(file, LONG_AGO, (statOf(file)?.mtimeMs ?? 0) / 1000);
+      utimesSync(file, LONG_AGO, LONG_AGO);
       return { file, before: statOf(file) };
     });
   return () => {

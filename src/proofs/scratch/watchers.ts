@@ -1,8 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { removeAll } from '../../repo/file-copy.js';
 import { assetPath } from '../../system/assets.js';
 import { textOf } from './files.js';
+import type { Stage } from './redirect.js';
 
 /** Node's loaders, Jest and Vite all read modules through these two functions, by their real paths. */
 const NODE = `
@@ -51,6 +53,25 @@ def _donewhen(settings):
             for key, value in table.items():
                 table[key] = [moved(each) for each in value] if isinstance(value, list) else moved(value)
 
+    sites = {}
+    def is_their_copy(real):
+        site, found, rest = real.partition("-packages" + os.sep)
+        if not found or real.startswith(settings["home"]):
+            return False
+        if site not in sites:
+            sites[site] = tops = set()
+            for name in os.listdir(site + found):
+                origin = os.path.join(site + found, name, "direct_url.json")
+                if name.endswith(".dist-info") and os.path.exists(origin):
+                    with open(origin) as file:
+                        text = file.read().replace('"', "/")
+                    if settings["url"] in text and "/editable/: true" not in text:
+                        with open(os.path.join(site + found, name, "RECORD")) as file:
+                            tops.update(line.split(",")[0].split("/")[0] for line in file)
+        parts = [part for part in rest.split(os.sep) if part != "__pycache__"]
+        top = parts[0] if len(parts) > 1 else parts[0].split(".")[0] + ".py"
+        return top in sites[site] and not top.endswith(".dist-info")
+
     folders, told = {}, []
     def see(event, args):
         if event != "open" and event != "import" or told:
@@ -63,7 +84,7 @@ def _donewhen(settings):
             if folder not in folders:
                 folders[folder] = os.path.realpath(folder)
             real = os.path.join(folders[folder], name)
-            if is_theirs(real) and os.path.isfile(real):
+            if (is_theirs(real) or is_their_copy(real)) and os.path.isfile(real):
                 told.append(real)
                 with open(log, "ab") as file:
                     file.write(os.fsencode(real) + b"\\n")
@@ -91,16 +112,25 @@ export interface Watchers {
   nodeOption: string;
   /** For PYTHONPATH. */
   pythonFolder: string;
-  /** A file of the user's tree that was read. */
+  /** A file that was read, of the user's tree or of a copy that pip installed from it. */
   trespass(): string | undefined;
   /** A file that exists once some Python has loaded its watcher. */
   started: string;
 }
 
-export function placeWatchers(folder: string, project: string, root: string): Watchers {
+export function placeWatchers({ project, root, folder: home }: Stage): Watchers {
+  const folder = join(home, 'watch');
   const [log, started, script] = [join(folder, 'read'), join(folder, 'started'), join(folder, 'watch.cjs')];
   const exempt = [assetPath(''), join(project, '.git', sep)];
-  const settings = JSON.stringify({ project: join(project, sep), root, exempt, log, started });
+  const settings = JSON.stringify({
+    project: join(project, sep),
+    url: `${pathToFileURL(project).href}/`,
+    home,
+    root,
+    exempt,
+    log,
+    started,
+  });
   removeAll(folder);
   mkdirSync(folder, { recursive: true });
   writeFileSync(
