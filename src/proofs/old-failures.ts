@@ -50,7 +50,6 @@ export async function dateFailures({ base, trials, note }: Scene, witness: Witne
   const { fresh, old } = byTest(witness, before);
   const some = (labels: string[]): string[] | undefined =>
     labels.length > 0 ? labels.slice(0, MOST_NAMED) : undefined;
-  // A runner that stops at its first failure may hide new ones behind an old one.
-  const failedBefore = (fresh.length === 0 && roll?.complete) || undefined;
+  const failedBefore = fresh.length === 0 || undefined;
   return { ...result, failedBefore, newFailures: some(fresh), oldFailures: some(old) };
 }
