@@ -1,17 +1,15 @@
 // Compiles the command's chunks ahead of time. It runs as its own process, because it changes V8's flags.
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { importTypeScript } from './import-typescript.mjs';
 
-const { bytecodeFolder, compileChunk } = await importTypeScript('src/cli/chunks.ts');
+const { bytecodeFile, compileChunk, packBytecode } = await importTypeScript('src/cli/chunks.ts');
 // The MCP server starts once and is large, so it goes without.
 const chunks = readdirSync('dist/bin').filter((name) => !/^(donewhen|mcp)\b/.test(name));
-mkdirSync(`dist/bin/${bytecodeFolder}`);
 
 // Every function is compiled, not only those that run at load. V8 takes bytecode only under the flags that it names.
 setFlagsFromString('--no-lazy');
 const scripts = chunks.map((name) => compileChunk(`dist/bin/${name}`));
 setFlagsFromString('--lazy');
-for (const [index, name] of chunks.entries()) {
-  writeFileSync(`dist/bin/${bytecodeFolder}/${name}`, scripts[index].createCachedData());
-}
+const packed = packBytecode(chunks.map((name, index) => [name, scripts[index].createCachedData()]));
+writeFileSync(`dist/bin/${bytecodeFile}`, packed);

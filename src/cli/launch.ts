@@ -1,9 +1,9 @@
 // The executable. It loads the bundle's chunks itself, with the bytecode that the build made for them, which saves
 // a hook most of the time that Node would spend on resolving and compiling them.
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bytecodeFolder, compileChunk } from './chunks.js';
+import { bytecodeFile, compileChunk, openBytecode } from './chunks.js';
 
+const bytecodeOf = openBytecode(join(__dirname, bytecodeFile));
 const loaded = new Map<string, { exports: unknown }>();
 
 function load(name: string): unknown {
@@ -13,9 +13,7 @@ function load(name: string): unknown {
     chunk = { exports: {} };
     loaded.set(name, chunk);
     const file = join(__dirname, name);
-    const bytecode = join(__dirname, bytecodeFolder, name);
-    const cachedData = existsSync(bytecode) ? readFileSync(bytecode) : undefined;
-    compileChunk(file, cachedData).runInThisContext()(chunk.exports, load, chunk, file, load);
+    compileChunk(file, bytecodeOf(name.slice(2))).runInThisContext()(chunk.exports, load, chunk, file, load);
   }
   return chunk.exports;
 }
