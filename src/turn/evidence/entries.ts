@@ -12,9 +12,9 @@ export const kept = (text: string, length: number, redact: Redact): string =>
 
 export function noteEdit(ledger: Ledger, edit: Omit<Edit, 'at'>): void {
   const { edits } = ledger;
-  const bears = bearsOnChecks(edit.path);
+  const bears = edit.path.length <= MAX_PATH && bearsOnChecks(edit.path);
   ledger.turn.edits += Number(bears || !edit.doubtful);
-  if (!bears || edit.path.length > MAX_PATH) return;
+  if (!bears) return;
   const index = edits.findLastIndex(({ path, doubtful }) => path === edit.path && doubtful === edit.doubtful);
   const [earlier] = index < 0 ? [] : edits.splice(index, 1);
   const text = earlier?.text ? `${edit.text ?? ''} ${earlier.text}`.slice(0, 600) : edit.text;

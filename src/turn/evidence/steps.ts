@@ -19,6 +19,7 @@ interface Walk {
 }
 
 const MAX_COMMAND_LENGTH = 200_000;
+const MAX_WORD = 1000;
 const MAX_STEPS = 80;
 const PLAIN = /^(?!\w+=|cd |time )[\w @%+=:,./*-]+$/;
 const WINDOWS_PATH = /(?<=^|\s)(?:\.|[A-Za-z]:)\\[\w.\\-]+/g;
@@ -52,10 +53,12 @@ function walk(script: Shell, failing?: string): Walk {
   return { invocations, status };
 }
 
-function stepOf({ words, folder, writes }: Omit<Invocation, 'env'>): Step {
+function stepOf({ words: whole, folder, writes }: Omit<Invocation, 'env'>): Step {
+  // A long word is a document or a script, in which patterns meant for names would take long.
+  const words = whole.map((word) => word.slice(0, MAX_WORD));
   const aim: Aim = VIEWER.test(words[0] ?? '') ? { words, purposes: [] } : aimOf(words);
   const { purposes, implies, part } = aim;
-  return { words: aim.words, purposes, implies, part, text: words.join(' '), folder, writes, enforced: true };
+  return { words: aim.words, purposes, implies, part, text: whole.join(' '), folder, writes, enforced: true };
 }
 
 function scriptSteps(command: string): Step[] | undefined {
