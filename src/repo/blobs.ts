@@ -1,7 +1,9 @@
+import { DonewhenError } from '../system/errors.js';
 import { MAX_TEXT_BYTES } from './change.js';
 import type { Git } from './git.js';
 
 const USUAL_BATCH_BYTES = 16 * 1024 * 1024;
+const MOST_BATCH_MIB = 256;
 
 function parseBatch(output: Buffer, count: number): (Buffer | undefined)[] {
   let at = 0;
@@ -27,6 +29,11 @@ export function readBlobs(git: Git, names: readonly string[]): (Buffer | undefin
 
   const sizes = git.text(['cat-file', '--batch-check=%(objectsize)'], { input: asLines(names) }).split('\n');
   const wanted = names.filter((_, index) => Number(sizes[index]) <= MAX_TEXT_BYTES);
+  const total = sizes.map(Number).reduce((sum, size) => (size <= MAX_TEXT_BYTES ? sum + size : sum), 0);
+  if (total > MOST_BATCH_MIB * 2 ** 20)
+    throw new DonewhenError(
+      `the changed source files hold more than ${MOST_BATCH_MIB} MiB, too much to read. Keep generated ones out of git with .gitignore.`,
+    );
   const blobs = parseBatch(git.bytes(['cat-file', '--batch'], { input: asLines(wanted) }), wanted.length);
   const byName = new Map(wanted.map((name, index) => [name, blobs[index]]));
   return names.map((name) => byName.get(name));

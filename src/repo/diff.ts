@@ -1,6 +1,7 @@
 import { decodeText } from '../system/text.js';
 import { readBlobs } from './blobs.js';
 import { type Change, type ChangedFile, MAX_TEXT_BYTES, type Tree, type TreeEntry } from './change.js';
+import { isStandIn } from './disk.js';
 import { type Git, splitNul } from './git.js';
 import { repairAfter } from './repair.js';
 
@@ -48,7 +49,8 @@ function rememberingReader(git: Git): TextReader {
     const blobs = readBlobs(git, wanted);
     for (const [index, name] of wanted.entries()) {
       if (!blobs[index] && !name.includes(':')) requireOversized(git, name);
-      known.set(name, blobs[index] && decodeText(blobs[index]));
+      const text = blobs[index] && decodeText(blobs[index]);
+      known.set(name, text && isStandIn(text) ? undefined : text);
     }
     return names.map((name) => known.get(name));
   };

@@ -25,6 +25,11 @@ export function stampOf(stats: Stats | undefined): string {
   return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}` : '';
 }
 
+/** What a snapshot holds in place of a file that it does not copy. */
+export const standInFor = (stats: Stats): string => `\0${stampOf(stats)}`;
+export const isStandIn = (text: string): boolean =>
+  text[0] === '\0' && /^(-?[\d.]+:){3}[\d.]+$/.test(text.slice(1, 100));
+
 /** Tells whether a path exists as git would see it: in this very letter case, and not behind a link. */
 export function presenceTest(root: string): (path: RawPath) => boolean {
   const folders = new Map<RawPath, Map<string, Dirent>>();

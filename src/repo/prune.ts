@@ -60,7 +60,7 @@ export function noteGrowth(store: Store, bytes: number): void {
  * Once a day, and whenever the store has grown, removes the content that no record needs. Call it before the run has
  * a snapshot of its own. What was stored since the last time stays, and so does everything while another run lives.
  */
-export function pruneStore(git: Git, _keptTrees?: () => string[]): void {
+export function pruneStore(git: Git): void {
   const { store } = git;
   const prunedAt = store.readCache<number>('pruned');
   const grown = Number(store.readCache('growth')) > MOST_GROWTH;

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { whenFree } from '../system/retry.js';
 import { MAX_TEXT_BYTES } from './change.js';
 import { diffTrees, MODES } from './diff.js';
-import { diskPath, presenceTest, type RawPath, stampOf, statOf } from './disk.js';
+import { diskPath, presenceTest, type RawPath, stampOf, standInFor, statOf } from './disk.js';
 import type { Git } from './git.js';
 import { type IndexEntry, IndexFile, type WorktreeStatus, writeBlob } from './index-file.js';
 import { isLinkedWorktree, nestedRepositoryId, type Snapshotter } from './nested.js';
@@ -63,7 +63,7 @@ function record(index: IndexFile, scan: Scan, { touched, removed }: Edits, snaps
       if (isWorktree) scan.worktrees.push(path);
     } else if (stats.isFile() && (stats.size > MAX_TEXT_BYTES || !isReadable(file))) {
       standIns.set(path, stampOf(stats));
-      entries.set(path, { mode: MODES.file, oid: writeBlob(git, `\0${stampOf(stats)}`) });
+      entries.set(path, { mode: MODES.file, oid: writeBlob(git, standInFor(stats)) });
     } else {
       files.push(path);
       bytes += stats.size;

@@ -1,5 +1,5 @@
 import { getNodeValue } from 'jsonc-parser';
-import { parse as parseToml, stringify as stringifyToml, TomlError } from 'smol-toml';
+import { stringify as stringifyToml } from 'smol-toml';
 import {
   type Binding,
   type Harness,
@@ -9,10 +9,10 @@ import {
   type Payload,
 } from '../harnesses/harness.js';
 import { objectAt, objectsAt, textAt } from '../harnesses/payload.js';
-import { DonewhenError } from '../system/errors.js';
 import { hookCommand, type Launcher, STOP_TIMEOUT_SECONDS, timeoutFor } from './hook-command.js';
 import { JsonText } from './json-splice.js';
-import { extendBlock, type Marks, removeBlock } from './marked-block.js';
+import { extendBlock, type Marks } from './marked-block.js';
+import { readToml, withoutTomlHooks } from './toml-hooks.js';
 
 type JsonHooks = Extract<HookFile, { format: 'json' }>;
 
@@ -28,24 +28,10 @@ const TOML_DEFAULT_TIMEOUT = 30;
 
 const isOurs = (handler: Payload): boolean => OUR_COMMAND.test(textAt(handler, 'command') ?? '');
 
-function readToml(text: string, file: string): Payload {
-  try {
-    return parseToml(text.replace(/^\uFEFF/, ''));
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new DonewhenError([
-      {
-        file,
-        line: error.line,
-        message: `${error.message.split('\n')[0]}. Nothing was changed: mend it and try again.`,
-      },
-    ]);
-  }
-}
-
 function eventsOf(json: JsonText, { under }: JsonHooks): Payload {
   const node = json.expect([under], 'object');
-  return node ? getNodeValue(node) : {};
+  // The parser's objects have no prototype, so one in the place of a number could not even be converted.
+  return node ? structuredClone(getNodeValue(node)) : {};
 }
 
 /** Our hooks in the text of a client's hook file. */
@@ -157,7 +143,8 @@ function removeFromJson(json: JsonText, hooks: JsonHooks): void {
 export function withoutHooks(harness: Harness, text: string, file: string): string | undefined {
   const { hooks } = harness;
   if (installedHooks(harness, text, file).length === 0) return text;
-  if (hooks.format !== 'json') return hooks.format === 'toml' ? removeBlock(text, HASH_MARKS) : undefined;
+  if (hooks.format !== 'json')
+    return hooks.format === 'toml' ? withoutTomlHooks(text, file, HASH_MARKS, isOurs) : undefined;
   const json = new JsonText(text, file);
   removeFromJson(json, hooks);
   return json.text.replaceAll(/\s/g, '') === JSON.stringify(hooks.requires ?? {}) ? undefined : json.text;

@@ -1,5 +1,6 @@
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { DonewhenError } from '../system/errors.js';
+import { DEEPEST_NESTING, tooDeepAt } from '../system/nesting.js';
 
 type Path = (string | number)[];
 
@@ -11,6 +12,8 @@ export class JsonText {
   constructor(text: string, file: string) {
     this.text = text.trim() === '' ? '{}\n' : text;
     this.#file = file;
+    const deep = tooDeepAt(text);
+    if (deep !== undefined) this.#fail(deep, `nested deeper than ${DEEPEST_NESTING} levels`);
     this.expect([], 'object');
   }
 
@@ -19,7 +22,7 @@ export class JsonText {
     const root = parseTree(this.text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
     const [error] = errors;
     if (error) this.#fail(error.offset, `not valid JSON (${printParseErrorCode(error.error)})`);
-    return root && findNodeAtLocation(root, path);
+    return path.reduce((node: Node | undefined, key) => node && this.#child(node, key), root);
   }
 
   /** The node at a path, which must be absent or of this type. */
@@ -70,6 +73,14 @@ export class JsonText {
   removeIfEmpty(path: Path): void {
     const node = this.node(path);
     if (node && /^[[{]\s*[\]}]$/.test(this.text.slice(node.offset, node.offset + node.length))) this.remove(path);
+  }
+
+  /** Clients read the last of two equal keys and would never see an edit to the first. */
+  #child(node: Node, key: string | number): Node | undefined {
+    const [, twin] =
+      node.type === 'object' ? (node.children ?? []).filter((pair) => pair.children?.[0]?.value === key) : [];
+    if (twin) this.#fail(twin.offset, `"${key}" is given twice`);
+    return findNodeAtLocation(node, [key]);
   }
 
   #commaAfter({ offset, length }: Node): number | undefined {

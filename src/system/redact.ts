@@ -53,6 +53,8 @@ export function redactor(
         spans.push([at, at + secret.length]);
     }
     for (const shape of SHAPES) {
+      // matchAll copies the pattern, which costs more than a search of a short text.
+      if (text.search(shape) < 0) continue;
       for (const { index, 0: whole, 1: kept = '' } of text.matchAll(shape))
         spans.push([index + kept.length, index + whole.length]);
     }

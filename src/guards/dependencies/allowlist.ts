@@ -47,6 +47,13 @@ export function readAllowlists(context: GuardContext): Allowlist[] {
 /** `*` in an entry stands for any run of characters, as in `@types/*`. */
 export function matchesEntry(entry: string, name: string): boolean {
   if (!entry.includes('*')) return entry === name;
-  const parts = entry.split(/\*+/).map((part) => part.replace(/[^\w]/g, '\\$&'));
-  return new RegExp(`^${parts.join('.*')}$`).test(name);
+  const [first = '', ...middle] = entry.split(/\*+/);
+  const last = middle.pop() ?? '';
+  // The earliest place for each part is as good as any, so no other is tried.
+  let at = first.length;
+  for (const part of middle) {
+    if (!name.includes(part, at)) return false;
+    at = name.indexOf(part, at) + part.length;
+  }
+  return name.startsWith(first) && name.endsWith(last) && at <= name.length - last.length;
 }

@@ -82,7 +82,7 @@ const SYNTAXES: readonly ImportSyntax[] = [
     files: /\.cs$/,
     grammar: 'c-sharp',
     nodes: /^using_directive$/,
-    modules: first(/([\w.]+)\s*;/),
+    modules: first(/(?<![\w.])([\w.]+)\s*;/),
     provides: under('.', folded),
   },
   {

@@ -28,7 +28,7 @@ export const sidesOf = ({ before, after }: CodeFile): Source[] => [before, after
 
 export const isParsed = (file: CodeFile): boolean => sidesOf(file).every(({ root }) => root);
 
-const TITLE = /(?<=[( ](['"`])).{1,200}?(?=\1[,) ])|\w+(?= ?\(|$)/gm;
+const TITLE = /(?<=[( ](['"`])).{1,200}?(?=\1[,) ])|\b\w+(?= ?\(|$)/gm;
 
 /** What may be the titles of tests in text that has no syntax tree. */
 export const titlesIn = (sources: (Source | undefined)[]): Set<string> =>

@@ -161,7 +161,7 @@ export const productChange = oncePerRun(async (context): Promise<ProductChange> 
     ? await spread(changed, [...new Set(files.map(({ path }) => `*.${extensionOf(path)}`))], context)
     : undefined;
 
-  const productText = (source?: Source): string => source?.text.split(/^\s*#\[cfg\(test\)\]\s*mod \w+ \{/m)[0] ?? '';
+  const productText = (source?: Source): string => source?.text.split(/^[ \t]*#\[cfg\(test\)\]\s*mod \w+ \{/m)[0] ?? '';
   const texts = [
     ...files.map(({ before, after }) => ({ before: productText(before), after: productText(after) })),
     ...change.texts(others),

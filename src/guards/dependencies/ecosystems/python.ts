@@ -10,7 +10,7 @@ function requirement(line: string): Dependency[] {
   const text = line.trim().replace(/^(-e|--editable)[\s=]*/, '');
   const index = /^(?:-i|-f|--(?:extra-)?index-url|--find-links)[\s=]*(\S+:\/\/\S+)/.exec(text)?.[1];
   if (index) return [registryAt(index)];
-  const [, name, address] = /^(?:([\w.-]+)\s*(?:\[[^\]]*\])?\s*@\s*)?([\w+]+:\/\/[^\s;]+)/.exec(text) ?? [];
+  const [, name, address] = /^(?:([\w.-]+)\s*(?:\[[^\]]*\]\s*)?@\s*)?([\w+]+:\/\/[^\s;]+)/.exec(text) ?? [];
   if (address?.startsWith('file:') && !ARCHIVE.test(address)) return [];
   if (address) return [fromAddress(address, name ?? /#egg=([\w.-]+)/.exec(address)?.[1])];
   if (ARCHIVE.test(text)) return [fromAddress(text)];

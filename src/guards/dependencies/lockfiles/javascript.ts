@@ -8,14 +8,14 @@ function splitDescriptor(descriptor: string): [name: string, version: string] {
 }
 
 function remote(text = ''): string | undefined {
-  return /[\w+]+:\/\/[^\s"',}]+|github:[^\s"']+/.exec(text)?.[0];
+  return /(?<![\w+])[\w+]+:\/\/[^\s"',}]+|github:[^\s"']+/.exec(text)?.[0];
 }
 
 function npmEntries(table: unknown, nested: boolean): LockedPackage[] {
   return entriesOf(table).flatMap(([key, entry]) => {
     if (at(entry, 'link') || !(nested || key.includes('node_modules/'))) return [];
     const locked = {
-      name: key.replace(/.*node_modules\//, ''),
+      name: key.replace(/^.*node_modules\//, ''),
       version: textAt(entry, 'version') ?? '',
       address: remote(textAt(entry, 'resolved')),
       digests: labelledDigests(textAt(entry, 'integrity')),

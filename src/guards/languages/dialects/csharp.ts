@@ -126,7 +126,7 @@ export const csharp: Language = {
   grammars: { cs: 'c-sharp' },
   shapes: SHAPES,
   testPaths: /(Tests?|Specs?|Facts|Fixture)\.cs$|(^|[/.])(\w*Tests?|tests?|Specs?)\//,
-  inlineTests: /^\s*\[(Fact|Theory|Test|TestCase|TestMethod)\b/m,
+  inlineTests: /^[ \t]*\[(Fact|Theory|Test|TestCase|TestMethod)\b/m,
   roleOf({ marks = [], text }, owner) {
     const names = marks.map(lastName);
     if (text === owner?.text || names.some((name) => /^((OneTime)?(SetUp|TearDown)|TestInitialize)$/.test(name)))

@@ -28,8 +28,8 @@ function jsonRows(value: unknown, depth = 0): string[][] {
 function rowsOf(path: string, text = ''): string[][] {
   if (/\.ya?ml$/.test(path))
     return text
-      .replaceAll(/^\s*#.*|["']/gm, '')
-      .split(/^\s*- /m)
+      .replaceAll(/^[ \t]*#.*|["']/gm, '')
+      .split(/^[ \t]*- /m)
       .map((item) => linesOnlyIn(item).sort());
   try {
     return jsonRows(JSON.parse(text));

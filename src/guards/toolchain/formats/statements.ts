@@ -32,7 +32,7 @@ export function parseStatements(text: string, comments: 'hash' | 'slash'): unkno
     const [, target, rest = ''] = /^\s*([\w.]+)\s*(?:<<|\+?=)?(.*)/s.exec(piece) ?? [];
     if (!target) continue;
     const argument = pieces[index + 1] === '{' && target.endsWith('onlyIf') ? (pieces[index + 2] ?? '') : rest;
-    const labelled = [...argument.matchAll(/(\w+):\s*([\d.]+)/g)].map(([, key = '', value]) => ({ [key]: value }));
+    const labelled = [...argument.matchAll(/\b(\w+):\s*([\d.]+)/g)].map(([, key = '', value]) => ({ [key]: value }));
     const strings = quotedStrings(argument);
     const plain = argument.replace(/^[\s(]+|[\s)]+$/g, '').replace(/^([\d.]+?)(\.toBigDecimal.*|[fdg])$/i, '$1');
     const value = labelled.length > 0 ? labelled : strings.length > 0 ? strings : plain || true;

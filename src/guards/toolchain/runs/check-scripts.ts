@@ -47,7 +47,7 @@ function canFail(script = ''): boolean {
 
 function withoutLayout(text: string): string {
   return text
-    .replace(/^\s*(#(?!!)|\/\/).*/gm, '')
+    .replace(/^[ \t]*(#(?!!)|\/\/).*/gm, '')
     .replace(/[ \t]+/g, ' ')
     .replace(/\s*\n\s*/g, '\n')
     .trim();

@@ -27,7 +27,7 @@ function plainTask(definition: string): Task[] {
     /^task[\s(]+[:"']?(\w+(?::\w+)*)["']?(?:(?::|.*?=>)\s*((?:%[iw])?\[[^\]]*\]|\S+))?/.exec(definition) ?? [];
   const invoked = [...definition.matchAll(/Task\[[:"']([\w:]+)["']?\]\.(?:invoke|execute)(.*)/g)];
   const commands = [...definition.matchAll(/\b(sh|system|ruby)[ (]+(["'].*)/g)];
-  const rescued = /^\s*rescue\b/m.test(definition) && !/\b(raise|abort|exit)\b/.test(definition);
+  const rescued = /^[ \t]*rescue\b/m.test(definition) && !/\b(raise|abort|exit)\b/.test(definition);
   const steps: Step[] = [
     ...(needs.replace(/^%[iw]/, '').match(/\w+(?::\w+)*/g) ?? []).map((need) => ({ script: `rake ${need}` })),
     ...invoked.map(([, need, rest = '']) => ({ script: `rake ${need}`, tolerated: rescued || /rescue/.test(rest) })),
