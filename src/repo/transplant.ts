@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readBlobs } from './blobs.js';
 import type { TreeEntry } from './change.js';
 import { diffTrees, MODES } from './diff.js';
-import { type RawPath, readablePath } from './disk.js';
+import type { RawPath } from './disk.js';
 import type { Git } from './git.js';
 import { IndexFile, writeBlob } from './index-file.js';
 
@@ -49,10 +49,4 @@ export function transplant(git: Git, onto: string, from: string, to: string, win
 export function revertPaths(git: Git, tree: string, earlier: string, chosen: (path: RawPath) => boolean): string {
   const undone = diffTrees(git, earlier, tree, 'latin1').filter(({ path }) => chosen(path));
   return withEntries(git, tree, new Map(undone.map(({ path, before }) => [path, before])));
-}
-
-/** `onto`, with these files as `from` has them. One that `from` lacks is removed. */
-export function overlay(git: Git, onto: string, from: string, paths: readonly string[]): string {
-  const wanted = new Set(paths);
-  return revertPaths(git, onto, from, (path) => wanted.has(readablePath(path)));
 }

@@ -6,7 +6,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { lacksDependency, toolchainOf } from '../../src/proofs/scratch/index.js';
 import { Relocation } from '../../src/proofs/scratch/relocation.js';
 import { leaseFolder } from '../../src/repo/checkout-lease.js';
-import { overlay } from '../../src/repo/transplant.js';
+import { revertPaths } from '../../src/repo/transplant.js';
 import { project } from '../support/project.js';
 import { commandCheck, inScratch, onBase, openGit, said, temporaryOf } from '../support/scratch.js';
 
@@ -38,7 +38,7 @@ describe('a scratch checkout', () => {
       expect(said(await run(show, { tree: snapshot }))).toBe(
         'newKEY=1\n./.env ./.gitignore ./kind ./value.txt ./é new/b\nproject',
       );
-      const tree = overlay(git, base, snapshot, ['é new/b', 'gone/a']);
+      const tree = revertPaths(git, base, snapshot, (path) => /new\/|gone\//.test(path));
       expect(said(await run(show, { tree }))).toBe(
         'oldKEY=1\n./.env ./.gitignore ./kind/a ./value.txt ./é new/b\nproject',
       );
@@ -263,7 +263,7 @@ test('the toolchain changes with an install or a runtime, and not with a cache o
   });
   const name = (env = {}) => toolchainOf(openGit(repo, env), commandCheck('npm test'));
   const names = [name()];
-  repo.write({ 'node_modules/.vite/results.json': '', 'src/a.js': '' });
+  repo.write({ 'node_modules/.vite/results.json': '', 'src/a.js': '', '../home/go': '' });
   expect(name({ SHLVL: '9', PATH: `${repo.home}:${repo.env.PATH}` })).toBe(names[0]);
   for (const file of [
     'node_modules/.package-lock.json',

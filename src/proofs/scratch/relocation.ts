@@ -94,5 +94,6 @@ export class Relocation {
 
 /** In a project at `/app`, `/app/login` is more likely an address than a file. */
 function isRoute(folder: string, rest: string): boolean {
-  return dirname(dirname(folder)) === dirname(folder) && !existsSync(join(folder, rest.split(/[\\/*$]/)[0] ?? ''));
+  const [first] = rest.split(/[\\/*$]/);
+  return dirname(dirname(folder)) === dirname(folder) && Boolean(first) && !existsSync(join(folder, first ?? ''));
 }

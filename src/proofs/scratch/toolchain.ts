@@ -8,7 +8,33 @@ import { realFolder } from '../../system/paths.js';
 import { namesIn, textOf } from './files.js';
 import { sitePackagesOf } from './python.js';
 
-const RUNTIMES = ['node', 'python3', 'python', 'go', 'cargo', 'ruby', 'php', 'java', 'dotnet', 'bun', 'deno'];
+/** Each with the words of a command, or the file names, that show it to matter. A hook's PATH may lack the others. */
+const RUNTIMES: [program: string, sign: RegExp][] = [
+  ['node', /\b(node|npm|npx|pnpm|yarn|package\.json)\b/],
+  ['python3', /\b(python[\d.]*|pytest|tox|uv|poetry|pyproject\.toml|setup\.py|requirements\.txt)\b/],
+  ['python', /\bpython\b/],
+  ['go', /\bgo\b/],
+  ['cargo', /\bcargo\b/i],
+  ['ruby', /\b(ruby|rspec|rake|Gemfile)\b/],
+  ['php', /\b(php\w*|composer)\b/],
+  ['java', /\b(java|mvnw?|gradlew?|pom\.xml)\b/],
+  ['dotnet', /\bdotnet\b/],
+  ['bun', /\bbun\b/],
+  ['deno', /\bdeno\b/],
+];
+const MANIFESTS = [
+  'package.json',
+  'pyproject.toml',
+  'setup.py',
+  'requirements.txt',
+  'go.mod',
+  'go.work',
+  'Cargo.toml',
+  'Gemfile',
+  'composer.json',
+  'pom.xml',
+  'gradlew',
+];
 
 /** What installers rewrite each time. The time of `node_modules` itself also moves when a tool makes a cache there. */
 const RECEIPTS = [
@@ -61,14 +87,16 @@ export function toolchainOf(git: Git, check: Check): string {
   const { root } = git.repository;
   const env = environmentFor(check, { root, environment: worktreeEnvironment() });
   const path = (env.PATH ?? env.Path ?? '').split(delimiter);
-  const runtimes = RUNTIMES.map((name) => {
+  const folders: string[] = [root];
+  for (let folder = workingDirectory(check, root); folder.length > root.length; folder = dirname(folder))
+    folders.push(folder);
+  const manifests = MANIFESTS.filter((name) => folders.some((folder) => stampOf(join(folder, name))));
+  const signs = [check.kind === 'command' ? check.run : check.serve, manifests].flat().join(' ');
+  const runtimes = RUNTIMES.filter(([, sign]) => sign.test(signs)).map(([name]) => {
     const file = process.platform === 'win32' ? `${name}.exe` : name;
     const program = path.map((folder) => join(folder, file)).find(stampOf);
     return program && [realFolder(program), stampOf(program), behindShim(program, name, env)];
   });
-  const folders: string[] = [];
-  for (let folder = workingDirectory(check, root); folder.length > root.length; folder = dirname(folder))
-    folders.push(folder);
   const facts = check.kind === 'command' ? environmentFacts(check, root) : check.env;
-  return fingerprint([process.platform, process.arch, runtimes, [root, ...folders].map(installedIn), facts]);
+  return fingerprint([process.platform, process.arch, runtimes, folders.map(installedIn), facts]);
 }
