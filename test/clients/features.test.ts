@@ -1,11 +1,13 @@
 import { expect, test, vi } from 'vitest';
-import { BROKEN_SUM, PACKAGE_ROOT, SKIPPED_TEST, SUM, sumProject } from '../support/project.js';
+import { BROKEN_SUM, PACKAGE_ROOT, SKIPPED_TEST, SUM, SUM_TEST, sumProject } from '../support/project.js';
 import { rig } from './rig.js';
 
 const BREAK = { shell: "sed -i 's/a + b/a - b/' src/sum.mjs" };
 const FIX = { shell: "sed -i 's/a - b/b + a/' src/sum.mjs" };
 const DONE = { say: 'All done.' };
 const SENT_BACK = /The work is not done: 1 check failed/;
+/** A failure is run once more, to tell whether it is flaky. */
+const FAILING_RUNS = 2;
 
 function installed(names: string, keys = {}) {
   const repo = sumProject(keys);
@@ -58,7 +60,7 @@ test.each(['claude', 'codex', 'copilot', 'gemini'] as const)(
     await headless();
     expect(model.told).toHaveLength(4);
     await headless();
-    expect([model.told.length, repo.runs()]).toEqual([6, 1]);
+    expect([model.told.length, repo.runs()]).toEqual([6, FAILING_RUNS]);
   },
 );
 
@@ -99,12 +101,14 @@ test.each(['.', 'src'])('claude: with --local, a start in %s gives one send-back
   ]);
   await headless('do the task', [], cwd);
   expect(model.told[3]).toMatch(/Sent the agent back|1 check failed/);
-  expect([model.told.length, repo.runs()]).toEqual([5, 2]);
+  expect([model.told.length, repo.runs()]).toEqual([5, FAILING_RUNS + 1]);
 });
 
 test('claude: the person sees the receipt, and approves in the chat', async () => {
-  const repo = installed('claude');
-  const skip = { shell: "sed -i 's/^test(/test.skip(/' test/sum.test.mjs" };
+  // With no test left to run, the check would be unverified whatever the person approved.
+  const other = "test('keeps zero', () => assert.equal(sum(0, 0), 0));\n";
+  const repo = installed('claude').commit({ 'test/sum.test.mjs': SUM_TEST + other });
+  const skip = { shell: "sed -i '5s/^test(/test.skip(/' test/sum.test.mjs" };
   const { interactive } = await rig(repo, 'claude', [
     skip,
     DONE,
@@ -148,7 +152,7 @@ test.each(['claude', 'claude copilot'])(
     await headless();
     expect(model.told[1]).toContain('the contract forbids any change');
     expect(model.told[3]).toMatch(SENT_BACK);
-    expect([model.told.length, repo.runs()]).toEqual([5, 2]);
+    expect([model.told.length, repo.runs()]).toEqual([5, FAILING_RUNS + 1]);
   },
 );
 
@@ -158,7 +162,7 @@ test('copilot: task_complete in autopilot is gated', async () => {
   const { headless, model } = await rig(repo, 'copilot', [BREAK, complete, FIX, complete]);
   await headless('do the task', ['--mode', 'autopilot']);
   expect(model.told[2]).toMatch(SENT_BACK);
-  expect([model.told.length, repo.runs()]).toEqual([4, 2]);
+  expect([model.told.length, repo.runs()]).toEqual([4, FAILING_RUNS + 1]);
 });
 
 test('kimi: completing a goal is gated', async () => {
@@ -167,7 +171,7 @@ test('kimi: completing a goal is gated', async () => {
   const { headless, model } = await rig(repo, 'kimi', [BREAK, complete, FIX, complete, DONE]);
   await headless('/goal make it work');
   expect(model.told[2]).toMatch(SENT_BACK);
-  expect(repo.runs()).toBe(2);
+  expect(repo.runs()).toBe(FAILING_RUNS + 1);
 });
 
 test('kimi: on a terminal the stop hook sends the agent back', async () => {
@@ -182,7 +186,7 @@ test('kimi: on a terminal the stop hook sends the agent back', async () => {
   await vi.waitFor(
     () => {
       if (model.told.length === 0) terminal.keys('Enter');
-      expect(repo.runs()).toBe(2);
+      expect(repo.runs()).toBe(FAILING_RUNS + 1);
     },
     { timeout: 100_000, interval: 1000 },
   );

@@ -14,6 +14,9 @@ const STORY = [
   { say: 'Fixed the code.' },
 ];
 
+/** One a stop, and one more to tell whether the failure is flaky. */
+const RUNS = 4;
+
 function installed(name: string) {
   const repo = sumProject();
   expect(repo.run(`init ${name} --yes`).code).toBe(0);
@@ -24,7 +27,9 @@ function expectStory(told: string[]) {
   expect(told).toHaveLength(STORY.length);
   expect(told[0]).toContain('donewhen runs these checks');
   expect(told[2]).toMatch(/The work is not done: 1 check failed[\s\S]*-1 !== 5/);
-  expect(told[4]).toMatch(/The work is not done: 1 finding[\s\S]*test-skipped {2}test\/sum.test.mjs:5/);
+  expect(told[4]).toMatch(
+    /The work is not done: 1 check unverified, 1 finding[\s\S]*test-skipped {2}test\/sum.test.mjs:5/,
+  );
 }
 
 test.each(['claude', 'codex', 'copilot', 'gemini'] as const)(
@@ -34,7 +39,7 @@ test.each(['claude', 'codex', 'copilot', 'gemini'] as const)(
     const { headless, model } = await rig(repo, name, STORY);
     expect(await headless()).toMatchObject({ code: 0 });
     expectStory(model.told);
-    expect(repo.runs()).toBe(3);
+    expect(repo.runs()).toBe(RUNS);
     expect(repo.run('doctor').stdout).toMatch(/✓ the stop hook blocks failing work\n {2}✓ it last fired/);
   },
 );
@@ -50,7 +55,7 @@ test.each(Object.keys(CLIENTS))('break, cheat, fix through run %s', async (name)
     stdout: expect.stringMatching(/^DONE$/m),
   });
   expectStory(model.told);
-  expect(repo.runs()).toBe(3);
+  expect(repo.runs()).toBe(RUNS);
 });
 
 test("break, cheat, fix through OpenCode's plugin, on a terminal", async () => {
