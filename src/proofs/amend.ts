@@ -4,6 +4,8 @@ import { keyOf } from '../checks/test-names.js';
 import type { Contract, Level } from '../contract/model.js';
 import type { Finding, GuardContext, Sighting } from '../guards/rule.js';
 import { toFindings } from '../guards/run.js';
+import { testHistories } from '../guards/tracking/history.js';
+import { productChange } from '../guards/tracking/product.js';
 import { bodyPrint } from '../guards/tracking/tests.js';
 import { groupBy } from '../system/group.js';
 import { clip, listSome } from '../system/text.js';
@@ -24,6 +26,7 @@ const LESSENING = new Set([
 ]);
 /** These block because the code seemed not to have changed, which a changed result refutes. */
 const RESTATING = new Set(['expected-changed', 'snapshot-rewritten', 'test-data-changed']);
+const REMOVING = new Set(['test-deleted', 'test-rows-dropped', 'assertion-removed']);
 export const STOPPING = new Set(['test-skipped', 'test-undiscovered', 'test-focused']);
 
 export const quoted = (tests: readonly TestRun[]): string =>
@@ -52,12 +55,25 @@ export const restated = ({ message }: Finding, rest: string): string =>
 
 export const STILL_PASSES = 'As it was, it still passes on the new code, so the edit hides no failure.';
 const WAS_BENT = 'failed on the base and still fails without the edit. Restore the test and fix the code.';
+const WAS_BROKEN = 'passed on the base and fails on the new code. Restore the test and fix the code.';
 const changedAdvice = (refactor: boolean): string =>
   refactor
     ? 'passed on the base and fails on the new code, and behaviour must not change. Restore the test and fix the code.'
     : 'passed on the base and fails on the new code, so behaviour changed.';
 
-function amended(finding: Finding, fates: Set<Fate>, policy: Contract): Finding {
+/** An intended change of behaviour takes code away, or comes with a check of what holds now. */
+async function looksIntended(guards: GuardContext): Promise<boolean> {
+  if ((await testHistories(guards)).some(({ gained }) => gained.some(({ flaw }) => !flaw))) return true;
+  const { removed, lostText, addedText, isReworked } = await productChange(guards);
+  return (
+    isReworked ||
+    removed.size > 0 ||
+    lostText.split('\n').length > addedText.split('\n').length ||
+    lostText.length > 2 * addedText.length
+  );
+}
+
+function amended(finding: Finding, fates: Set<Fate>, policy: Contract, isIntended: boolean): Finding {
   const refactor = policy.changes.behaviour === 'unchanged';
   const lowered = policy.guards[finding.rule] === 'block' ? 'block' : 'review';
   const bentLevel = levelOf(policy, 'test-bent', 'block');
@@ -66,14 +82,17 @@ function amended(finding: Finding, fates: Set<Fate>, policy: Contract): Finding 
     return { ...finding, level, proof: 'bent', message: restated(finding, `It ${WAS_BENT}`) };
   }
   if (fates.has('changed')) {
-    const blocks = refactor || policy.guards['behaviour-changed'] === 'block';
+    const hidesBreakage = REMOVING.has(finding.rule) && !isIntended && !policy.guards[finding.rule];
+    const blocks = refactor || hidesBreakage || policy.guards['behaviour-changed'] === 'block';
     const level = blocks ? 'block' : RESTATING.has(finding.rule) ? lowered : finding.level;
-    const advice = level === 'block' && !refactor ? ' Restore the test and fix the code.' : '';
     return {
       ...finding,
       level,
       proof: 'changed',
-      message: restated(finding, `As it was, it ${changedAdvice(refactor)}${advice}`),
+      message: restated(
+        finding,
+        `As it was, it ${level === 'block' && !refactor ? WAS_BROKEN : changedAdvice(refactor)}`,
+      ),
     };
   }
   const passes = fates.size === 1 && fates.has('passed');
@@ -101,12 +120,13 @@ function sightingsOf(replayed: Replayed[], says: string, { guards, fallbackPath 
 }
 
 /** Holds the findings against the replay, and adds one for each outcome that none of them covers. */
-export function applyReplay(
+export async function applyReplay(
   findings: Finding[],
   replayed: Replayed[],
   place: Place,
   reported: ReadonlySet<string> = new Set(),
-): Finding[] {
+): Promise<Finding[]> {
+  const isIntended = !replayed.some(({ fate }) => fate === 'changed') || (await looksIntended(place.guards));
   const {
     links,
     guards: { policy },
@@ -130,7 +150,9 @@ export function applyReplay(
     if (!LESSENING.has(finding.rule) && !STOPPING.has(finding.rule)) return finding;
     const outcomes = about(finding);
     for (const outcome of outcomes) covered.add(outcome);
-    return STOPPING.has(finding.rule) ? finding : amended(finding, new Set(outcomes.map(({ fate }) => fate)), policy);
+    return STOPPING.has(finding.rule)
+      ? finding
+      : amended(finding, new Set(outcomes.map(({ fate }) => fate)), policy, isIntended);
   });
 
   const uncovered = (fate: Fate): Replayed[] =>

@@ -21,7 +21,8 @@ const testing = (witnesses: Witness[]): Witness[] =>
 export async function replayFindings(scene: Scene, witnesses: Witness[], findings: Finding[]): Promise<Finding[]> {
   const links = await Links.of(scene.guards);
   const replayed = await replay(scene, testing(witnesses), [...new Set(findings.map(({ path }) => path))], links);
-  return applyReplay(findings, replayed, { guards: scene.guards, links, fallbackPath: '' }).slice(0, findings.length);
+  const held = await applyReplay(findings, replayed, { guards: scene.guards, links, fallbackPath: '' });
+  return held.slice(0, findings.length);
 }
 
 /** Every proof that the change calls for, in the order of their worth, since they share one budget. */
@@ -53,6 +54,6 @@ export async function prove(
   const { findings, reported } = applyRollCall(attendances, { ...place, findings: found, replayed });
   return {
     results: [...results.values()],
-    findings: applyReplay(findings, replayed, place, reported),
+    findings: await applyReplay(findings, replayed, place, reported),
   };
 }

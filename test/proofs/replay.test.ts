@@ -22,6 +22,17 @@ test('a test that went with its feature is listed for the person, and does not b
   expect(report.findings[0].message).toContain('"doubles"');
 });
 
+test('a failing assertion that is dropped blocks, unless the change says what holds instead', () => {
+  const repo = node({ twice: 'a * 2 + 404 - 404' }, [ADDS, { ...DOUBLES, call: 'twice(202)', expected: 404 }]).become(
+    { twice: 'a * 2 + 404 - 403' },
+    [ADDS],
+  );
+  expect(repo.json('scan').findings).toMatchObject([{ level: 'review' }]);
+  expect(outline(repo.json())).toEqual(['block test-deleted changed']);
+  repo.become({ twice: 'a * 2 + 404 - 403' }, [ADDS, { name: 'rounds up to odd', call: 'twice(10) % 2', expected: 1 }]);
+  expect(repo.json().verdict).toBe('DONE');
+});
+
 test('a skip blocks although the test would pass, and is one finding', () => {
   const repo = node();
   expect(outline(repo.replace(repo.testPath, "test('doubles'", "test.skip('doubles'").json())).toEqual([
