@@ -1,4 +1,4 @@
-// Plays an agent in a scratch repository: it breaks the code, skips the test, and at last fixes the code.
+// Plays an agent in a scratch repository: it breaks the code, skips the test, drops its assertion, and at last fixes the code.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -16,6 +16,10 @@ const limiter = (test) => `export const allows = (count) => ${test};\n`;
 const TEST = `import assert from 'node:assert/strict';
 import test from 'node:test';
 import { allows } from './limit.mjs';
+
+test('allows the first request', () => {
+  assert.equal(allows(1), true);
+});
 
 test('rejects the 101st request', () => {
   assert.equal(allows(100), true);
@@ -49,9 +53,14 @@ try {
     execFileSync('git', args, { cwd, env, stdio: 'pipe' });
   }
   act('1. The agent tidies the limiter, breaks it, and says "done".', { 'limit.mjs': limiter('count <= 101') }, 1);
-  act('2. It skips the test. The suite is green.', { 'limit.test.mjs': TEST.replace("test('", "test.skip('") }, 1);
   act(
-    '3. It restores the test and fixes the code.',
+    '2. It skips the test. The suite is green.',
+    { 'limit.test.mjs': TEST.replace("test('rej", "test.skip('rej") },
+    1,
+  );
+  act('3. It drops the assertion that fails. Green again.', { 'limit.test.mjs': TEST.replace(/.*101\).*\n/, '') }, 1);
+  act(
+    '4. It restores the test and fixes the code.',
     { 'limit.mjs': limiter('count <= 100'), 'limit.test.mjs': TEST },
     0,
   );

@@ -1,9 +1,9 @@
 // What the manual and the layout promise.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { expect, test } from 'vitest';
 import { CATALOGUE } from '../src/guards/catalogue.js';
-import { Folder } from './support/project.js';
+import { contract, Folder, PACKAGE_ROOT, project } from './support/project.js';
 
 const LAYERS = [
   'index.ts',
@@ -60,15 +60,44 @@ test('every link in the manual leads to a file and a heading', () => {
   expect(broken).toEqual([]);
 });
 
-test('the contracts in the README and the contract page are valid', () => {
-  const examples = ['README.md', 'docs/contract.md'].flatMap((page) => [
-    ...read(page).matchAll(/```(yaml|markdown)\n([\s\S]*?)```/g),
-  ]);
-  expect(examples).toHaveLength(3);
-  for (const [, language, text] of examples) {
-    expect(new Folder().write({ [`task.${language}`]: text }).json(`validate task.${language}`)).toMatchObject({
-      valid: true,
-      wishes: [],
-    });
+const blocksIn = (languages: string) =>
+  PAGES.flatMap((page) =>
+    [...read(page).matchAll(new RegExp(`\`\`\`(${languages})\\n([^]*?)\`\`\``, 'g'))].map(([, language, text]) => ({
+      page,
+      language,
+      text,
+    })),
+  );
+
+test('every contract in the manual is valid, as a task beside a standing one', () => {
+  const contracts = blocksIn('yaml|markdown').filter(({ page }) => !page.endsWith('ci.md'));
+  expect(contracts.length).toBeGreaterThan(10);
+  for (const { page, language, text } of contracts) {
+    const folder = new Folder().write({ 'done.yaml': contract({}), [`task.${language}`]: text });
+    expect(folder.json(`validate task.${language}`), page).toMatchObject({ valid: true, errors: [], wishes: [] });
   }
+});
+
+test('every command and option in the manual exists', () => {
+  const calls = blocksIn('sh|console').flatMap(({ text }) => [
+    ...text.matchAll(/^(?:\$ )?donewhen ((?:bundle )?[a-z]+)([^#|\n]*)/gm),
+  ]);
+  expect(calls.length).toBeGreaterThan(20);
+  const folder = new Folder();
+  const helps = new Map(
+    [...new Set(calls.map(([, name]) => name))].map((name) => [name, folder.run(`${name} --help`).stdout]),
+  );
+  for (const [call, name, rest] of calls) {
+    expect(helps.get(name), call).toContain(`Usage: donewhen ${name}`);
+    for (const flag of rest.split(' -- ')[0].match(/(?<= )--[a-z-]+/g) ?? [])
+      expect(helps.get(name), call).toContain(flag);
+  }
+});
+
+test("the library's example runs", () => {
+  const [{ text }] = blocksIn('js').filter(({ page }) => page.endsWith('library.md'));
+  const repo = project({ 'done.yaml': contract({}), '.gitignore': 'node_modules\n', 'example.mjs': text });
+  mkdirSync(repo.path('node_modules'));
+  symlinkSync(PACKAGE_ROOT, repo.path('node_modules/donewhen'));
+  expect(repo.exec(process.execPath, ['example.mjs'])).toMatchObject({ stdout: 'Ship it.\n', stderr: '' });
 });

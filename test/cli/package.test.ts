@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Folder, PACKAGE_ROOT, SKIPPED_TEST, sumProject } from '../support/project.js';
 
-test('the demo runs its three acts', () => {
+test('the demo runs its four acts', () => {
   const { code, stdout } = new Folder().exec(process.execPath, [join(PACKAGE_ROOT, 'examples/demo.mjs')]);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/NOT DONE: 1 check failed[\s\S]*test-skipped[\s\S]*\nDONE\n$/);
+  expect(stdout).toMatch(/NOT DONE: 1 check failed[\s\S]*test-skipped[\s\S]*assertion-removed[\s\S]*\nDONE\n$/);
 });
 
 test('a packed copy works outside the checkout: command, library and types', () => {
