@@ -21,7 +21,16 @@ function readCriteria(file: ContractFile, checks: Check[], reader: Reader): Crit
     return {
       id,
       observe: String(entry.observe ?? id).trim(),
-      checks: [...new Set([...named, ...(known.has(id) ? [id] : [])])],
+      checks: [
+        ...new Set([
+          ...named,
+          ...(known.has(id)
+            ? [id]
+            : named.length > 0
+              ? []
+              : [...known].filter((other) => other.toLowerCase() === id.toLowerCase())),
+        ]),
+      ],
       line: reader.lineOf(['acceptance', index]),
     };
   });
