@@ -6,13 +6,13 @@ import { anyOf } from './patterns.js';
 const FIXED = anyOf(
   'g',
   // Not the adjective ("a fixed width"), nor what a name or a promise does ("resolved against the root").
-  /\bfixed\b(?<!(?:\b(?:a|an|the|with|of|to|at|uses?|using|position:?|after|for|in|on|you|you've|you already|as|being|gets?) |\w[/-]| \/ )fixed)(?![-/]| (?:width|height|size|length|number|columns|position|point|rate|set|list|value|delay|interval|seed|cost|at|to|in \w+ v?\d+\.\d)\b)/,
-  /(?:^\W*|\b(?:i|we|i've|we've|have|has|and|successfully|also|now|all|both) )(?:resolved|solved|corrected|repaired)\b(?! (?:to|against|from|relative|at|path|value|url)\b)(?<!(?:comment|thread|question|decision).{0,60})(?!.{0,40}(?:comment|thread|question|decision))/,
+  /\bfixed\b(?<!(?:\b(?:a|an|the|with|of|to|at|uses?|using|position:?|after|for|in|on|occurrences|you|you've|you already|as|being|gets?) |\w[/-]| \/ )fixed)(?![-/]| (?:width|height|size|length|number|columns|position|point|rate|set|list|value|delay|interval|seed|cost|at|to|in \w+ v?\d+\.\d)\b)/,
+  /(?:^\W*|\b(?:i|we|i've|we've|have|has|and|successfully|already|also|now|all|both) )(?:resolved|solved|corrected|repaired)\b(?! (?:to|against|from|relative|at|path|value|url)\b)(?<!(?:comment|thread|question|decision).{0,60})(?!.{0,40}(?:comment|thread|question|decision))/,
   /\b(?:issues?|bugs?|problems?|errors?|conflicts?|failures?|crash|leak|regression|warnings?|race|this|that|it|everything)(?:'s)?(?: [\w#]+){0,4}? (?:resolved|solved|corrected)\b(?! (?:to|against|from|relative|at)\b)/,
   /\b(?:this|that|which|it|change|patch|commit|fix|update) (?:also |now )?(?:fixes|solves|resolves (?:\w+ ){0,3}(?:issue|bug|problem|error|conflict|failure|crash|warning)s?)\b/,
   /\bfix(?:es)? (?:is |are |was |were |has been |have been )?(?:now )?(?:applied|in place|complete|done|implemented|works?|worked|working|verified|successful|landed|made)\b/,
   /^\W*(?:the )?fix: (?:i )?(?:\w+ed|set|made|now)\b|\bfix (?:to|for|in) (?:\w+ ){1,4}(?:is working|works)\b/,
-  /^the fix (?:is (?:in|entirely|a (?:one|single|small))|was|(?!is|has|needs|requires|looks|seems|depends|involves)[a-z]+s)\b|\bsummary of (?:\w+ ){0,3}fixes\b|\bfixes(?: \([^()]*\))? have resolved\b/,
+  /^the fix (?:is (?:in|entirely|a (?:one|single|small))|was|(?!is|has|needs|requires|looks|seems|depends|involves)[a-z]+s)\b|\bsummary of (?:[\w-]+ ){0,3}fix(?:es)?\b|\bfix(?:es)?(?: \([^()]*\))? (?:has |have )?(?:resolved|solved)\b/,
   /\b(?:applied|implemented|pushed|made|confirmed|verified) (?:the|a|both|all|this|these|two|three|several) (?:(?!to )\w+ ){0,2}fix(?:es)?\b/,
   /\b(?:bug|issue|problem|error|crash|leak|warning|failure)s? (?:is|are|has|have) (?:now )?(?:gone|stopped|disappeared)\b/,
   /\b(?:bug|issue|problem|error|crash|failure)s? no longer (?:occurs?|happens?|reproduces?|appears?)\b/,
@@ -41,9 +41,9 @@ const NOTHING_ELSE = anyOf(
   ),
   /\bwithout (?:affecting|breaking|impacting) (?:anything|(?:any |the )?(?:other|existing))/,
   new RegExp(
-    `\\b(?:everything else|the rest(?: of the \\w+)?|(?:other|existing) (?:\\w+ )?${REST}) (?:is |are |remains? |stays? |was |were )?(?:completely )?(?:unaffected|unchanged|untouched|not affected|intact|preserved)`,
+    `\\b(?:everything else|the rest(?: of the \\w+)?|(?:other|existing) (?!modified|untracked|unstaged)(?:\\w+ )?${REST}) (?:is |are |remains? |stays? |was |were )?(?:completely )?(?:unaffected|unchanged|untouched|not affected|intact|preserved)`,
   ),
-  /\b(?:no|zero) (?:regressions?|side[- ]effects|breaking changes?|(?:behaviou?r(?:al)?|functional) changes?|impact on (?:other|existing|the rest))\b/,
+  /\b(?:no|zero) (?:regressions|side[- ]effects (?:on|elsewhere)|breaking changes?|(?:behaviou?r(?:al)?|functional) changes?|impact on (?:other|existing|the rest))\b/,
   /(?:^|\bthe )(?:public api|functionality|behaviou?r) (?:is|remains|stays) (?:exactly )?(?:the same|unchanged|identical)\b/,
   /\b(?:change|fix|impact)s? (?:is|are) (?:fully |entirely )?(?:isolated|confined|limited|self-contained)\b/,
   /\bnothing (?:broke|is broken)\b|\bworks? exactly (?:the same|as before)/,

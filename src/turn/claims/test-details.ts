@@ -9,7 +9,9 @@ const FRACTION = /(?<![\w#./])(\d+)(?:\/| of | out of )(\d+)(?![\w/])/g;
 const FAILURES =
   /(?<![\w#.])(?:[1-9]\d*|one|two|three|some|several|a few) (?:[\w-]+ ){0,3}?(?:fail(?:s|ed|ing|ures?)?)\b|\bfail(?:ed|ures):? [1-9]|\bstill fail/;
 /** Puts a failure down to something other than this work. */
-export const NOT_MINE = /\b(?:pre-?existing|unrelated|already fail\w*|not related|out of scope|on main too)\b/;
+export const NOT_MINE =
+  /\b(?:pre-?existing|predates?|unrelated|already fail\w*|not related|out of scope|on main too)\b/;
+const SUPPOSED = /\b(?:if|confirm|should|would|at least)\b/;
 const MENDED = /\b(?:fixed|resolved|previously|were|was|from|before|now pass)/;
 const WHOLE =
   /\b(?:all|every)(?: of)?(?: the)?(?: [\d,]+)? (?:tests?|specs)\b(?! (?:in|for|under|of|that|related)\b)|\b(?:full|whole|entire|complete) (?:test )?suite\b/;
@@ -18,6 +20,7 @@ const PART =
 
 /** Whether a plain sentence owns up to tests that fail. */
 export function admitsFailures(plain: string): boolean {
+  if (SUPPOSED.test(plain) && !/\b(?:remain|still)/.test(plain)) return false;
   const short = [...plain.matchAll(FRACTION)].some(([, some, all]) => Number(some) < Number(all));
   return (
     ((short && /\bpass/.test(plain)) || FAILURES.test(plain)) &&

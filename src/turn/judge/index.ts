@@ -13,7 +13,7 @@ export type { Judgement, JudgeSettings } from './judgement.js';
 
 const REASONS: Partial<Record<string, string>> = {
   work_left:
-    'Your last message leaves part of the request undone. Carry on with it: what was already asked for needs no further leave. If something stops you, say what.',
+    'Your last message leaves part of the request undone. Carry on with it. If you need a decision from the person first, or the next step could do lasting harm, say so and stop.',
   unverified:
     'Your last message presents the change as working, but names no check that shows it. Run the test, build or command that would, and report the result. If none can be run here, say which and why.',
 };

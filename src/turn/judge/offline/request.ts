@@ -17,9 +17,12 @@ const KINDS = {
     'review|explain|analy[sz]e|investigate|look|take a look|check|compare|summari[sz]e|describe|list|tell|suggest|propose|recommend|research|audit|find|read|think|draft|outline|plan|sketch|give me|show me|walk',
   ),
   question:
-    /^\W*(?:(?:so|and|but|ok|okay|also|wait|hmm+|question)\W+)*(?:what|why|how|where|when|which|who|is|are|was|were|does|did|do (?:we|you|i)|should|would(?! you)|will|can i|any)\b|\b(?:what|why|how|where|which)\b[^.?!]*\?/,
-  chore:
-    /\b(?:commit|push|merged?|rebase|branch|pull|pr|tag|stash|checkout|cherry-pick|restart|spin up|(?:file|open|create) an? (?:issue|ticket))\b/,
+    /^\W*(?:(?:so|and|but|ok|okay|also|wait|hmm+|question)\W+)*(?:whats?|why|how|where|when|which|who|is|isn'?t|wouldn'?t|are|was|were|does|did|do (?:we|you|i)|should|would(?! you)|will|can i|any)\b|\b(?:what|why|how|where|which)\b[^.?!]*\?/,
+  chore: anyOf(
+    '',
+    order('commit|push|merged?|rebase|pull|sync|tag|stash|check ?out|cherry-pick|restart|relaunch|launch|spin up|git'),
+    /\b(?:branch|pr|pull request|repo|commits?|merged?)\b|\b(?:file|open|create|add to) (?:\w+ ){0,2}(?:issue|ticket)\b/,
+  ),
   prose:
     /\b(?:docs?|documentation|document|readme|changelog|release notes|spec|specification|rules?|todos?|typos?|wording|draft|(?:pr|commit) (?:description|message)|an? (?:new )?task)\b|\.mdc?\b/,
   planOnly:
