@@ -1,6 +1,6 @@
 import { ACTIONS, type Action, type Band, type Condition, type Question, type Spec, type Weights } from './spec.js';
 
-export interface Answer {
+interface Answer {
   choice: string;
   /** 0 when all options are equally likely and 1 when one is certain. It is not the top probability. */
   confidence: number;
