@@ -12,7 +12,7 @@ import { removeAll } from './file-copy.js';
 import type { Git } from './git.js';
 
 /** Removing a large tree can take longer than all the checks, and the verdict does not depend on it. */
-export const MOST_FILES_TO_WAIT_FOR = 5000;
+const MOST_FILES_TO_WAIT_FOR = 5000;
 
 /** Containers may share a temporary folder, and a process id means something in one of them only. */
 const prefix = (): string => `donewhen-verify-${shortId(hostname())}-`;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { shortId } from '../system/hash.js';
 import { endOrphansOf } from '../system/process.js';
 import { isAlive } from '../system/process-tree.js';
-import { dispose, isOurs, MOST_FILES_TO_WAIT_FOR, makeRunFolder, temporaryFolder } from './checkout-folder.js';
+import { dispose, isOurs, makeRunFolder, temporaryFolder } from './checkout-folder.js';
 import { statOf } from './disk.js';
 
 /** A folder that nobody else uses until it is given back. */
@@ -14,6 +14,7 @@ export interface Lease {
   release(files: number): void;
 }
 
+const MOST_FILES_TO_REDO = 1000;
 const MOST_KEPT = 3;
 const KEPT_MS = 2 * 24 * 3600_000;
 /** What compilers keep in a folder only grows, so even one in daily use is begun afresh. */
@@ -92,7 +93,7 @@ export function leaseFolder(project: string): Lease {
         renameSync(ownToken(folder), join(folder, IDLE));
         utimesSync(folder, new Date(), new Date());
       };
-      if (files <= MOST_FILES_TO_WAIT_FOR || !succeeds(keep)) remove(folder, project, files);
+      if (files <= MOST_FILES_TO_REDO || !succeeds(keep)) remove(folder, project, files);
       else succeeds(() => evict(parent, project));
     },
   };

@@ -51,20 +51,29 @@ describe.skipIf(!has('go', 'version'))('Go', () => {
     GOFLAGS: '-buildvcs=false',
   };
 
-  test.each([
-    ['an absolute replace', (root) => ({ 'app/go.mod': `${APP}replace example.com/lib => ${root}/lib\n` })],
-    ['an ignored go.work', (root) => ({ 'go.work': `go 1.18\nuse ./app\nuse ${root}/lib\n` })],
-    ['a go.work above the project', () => ({ '../go.work': 'go 1.18\nuse (\n\t./project/app\n\t./project/lib\n)\n' })],
-  ])("%s leads to the base's code", async (_, files) => {
-    const repo = project({
-      '.gitignore': 'go.work\n',
+  const modules = () =>
+    project({
+      '.gitignore': 'go.work\nvendor\n',
       'lib/go.mod': 'module example.com/lib\n',
       'lib/lib.go': lib('old'),
       'app/go.mod': 'module example.com/app\n',
       'app/main.go': 'package main\n\nimport "example.com/lib"\n\nfunc main() { println(lib.Value) }\n',
     });
+
+  test.each([
+    ['an absolute replace', (root) => ({ 'app/go.mod': `${APP}replace example.com/lib => ${root}/lib\n` })],
+    ['an ignored go.work', (root) => ({ 'go.work': `go 1.18\nuse ./app\nuse ${root}/lib\n` })],
+    ['a go.work above the project', () => ({ '../go.work': 'go 1.18\nuse (\n\t./project/app\n\t./project/lib\n)\n' })],
+  ])("%s leads to the base's code", async (_, files) => {
+    const repo = modules();
     repo.commit(files(repo.root)).write({ 'lib/lib.go': lib('new') });
     expect(await thereAndBack(repo, 'cd app && go run .', { env })).toEqual(['old', 'new', 'old']);
+  });
+
+  test('a vendored copy of the new code gives a problem', async () => {
+    const repo = modules().commit({ 'app/go.mod': `${APP}replace example.com/lib => ../lib\n` });
+    repo.write({ 'lib/lib.go': lib('new') }).sh('go mod vendor', { cwd: 'app', env });
+    expect(await onBase(repo, 'cd app && go run .', { env })).toMatch(/^problem: it needs the vendored copy/);
   });
 });
 

@@ -82,7 +82,7 @@ describe('a scratch checkout', () => {
 
   test('a large one is kept, and the next run rewrites only what differs', async () => {
     const repo = changed({ '.gitignore': 'node_modules\n', 'same.txt': '' });
-    repo.sh('mkdir -p node_modules/big; cd node_modules/big; seq 5100 | xargs touch; printf 1 > version');
+    repo.sh('mkdir -p node_modules/big; cd node_modules/big; seq 1100 | xargs touch; printf 1 > version');
     const stamps =
       'stat -c %z same.txt node_modules/big/7; cat value.txt node_modules/big/version; ls node_modules/big | wc -l';
     const first = await onBase(repo, `${stamps}; rm node_modules/big/8`);
@@ -181,6 +181,14 @@ describe('ignored files', () => {
     expect(await onBase(repo, command)).toBe('env api clean');
     repo.write({ 'api.proto': 'new' });
     expect(await onBase(repo, command)).toMatch(/^problem: it needs src\/generated, /);
+  });
+
+  test('settings are turned to the checkout, and data that was made since the edit is not trusted', async () => {
+    const repo = project({ '.gitignore': '*.json\n', 'value.txt': 'old' }).write({ 'early.json': '1' });
+    repo.sh('touch -d yesterday early.json');
+    repo.write({ 'value.txt': 'new', 'local.json': repo.path('value.txt'), 'report.json': 'new' });
+    expect(await onBase(repo, 'cat early.json $(cat local.json)')).toBe('1old');
+    expect(await onBase(repo, 'grep new report.json')).toMatch(/^problem: it needs report.json/);
   });
 
   test('a check that needs one too large to copy gives a problem', async () => {

@@ -25,6 +25,7 @@ export class CleanSite implements Site {
   readonly #options: ScratchOptions;
   /** Ends, in the end, the daemons that setup starts. */
   readonly #mark: NodeJS.ProcessEnv;
+  #folder: string | undefined;
   #prepared: Prepared | undefined;
 
   constructor(git: Git, options: ScratchOptions, mark: NodeJS.ProcessEnv) {
@@ -47,7 +48,8 @@ export class CleanSite implements Site {
   }
 
   close(): void {
-    if (this.#prepared) dispose(this.#prepared.setting.folder, this.#prepared.checkout.size);
+    if (this.#folder) dispose(this.#folder, this.#prepared?.checkout.size ?? 0);
+    this.#folder = undefined;
     this.#prepared = undefined;
   }
 
@@ -58,6 +60,7 @@ export class CleanSite implements Site {
     const project = git.repository.root;
     const commit = commitHolding(git, tree, this.#options.commit);
     const folder = makeRunFolder(project);
+    this.#folder = folder;
     const checkout = new Checkout(git, commit, folder, basename(project));
     const { root } = checkout;
     const environment = { ...commitEnvironment(commit, contract.inheritEnv), ...this.#mark };

@@ -1,11 +1,11 @@
 // Tells, from names and times, which borrowed files may have been made from other source than a tree's.
 import { existsSync } from 'node:fs';
-import { basename, join, posix, relative } from 'node:path';
+import { basename, join, posix, relative, resolve } from 'node:path';
 import { isCode, isProse, stemOf } from '../../guards/languages/paths.js';
 import { statOf } from '../../repo/disk.js';
-import { pathFrom } from '../../system/paths.js';
+import { isWithin, pathFrom } from '../../system/paths.js';
 import { type Derived, type Differences, isSource } from './differences.js';
-import { filesUnder, namesIn } from './files.js';
+import { filesUnder, namesIn, textOf } from './files.js';
 import { isVirtualEnvironment } from './kinds.js';
 import { installedCopies } from './python.js';
 import type { Move } from './relocation.js';
@@ -75,10 +75,16 @@ export function derivedPackages([original, copy]: Move, differences: Differences
         paths: paths.map((path) => join(copy, relative(original, path))),
       }));
   }
+  const vendored = [...textOf(join(copy, 'modules.txt')).matchAll(/^# (\w\S*) (?:\S+ )?=> ([./].*)$/gm)];
+  if (vendored.length > 0) {
+    return vendored
+      .filter(([, , source = '']) => isWithin(resolve(original, '..', source), project) && differs('.'))
+      .map(([, name = '']) => ({ name: `the vendored copy of ${name}`, paths: [join(copy, name)] }));
+  }
   const stored = namesIn(join(copy, '.pnpm')).filter((name) => /file\+|^@prisma\+client/.test(name));
   const homes = [copy, ...stored.map((name) => join(copy, '.pnpm', name, 'node_modules'))];
   const derived: Derived[] = [...differences.packages].flatMap(([folder, { name }]) => {
-    // A package may depend on a published release of itself, and a fixture may have any name.
+    // The top package may depend on a published release of itself, and a fixture may have any name.
     if (folder === '.' || typeof name !== 'string' || !/^(@[\w.-]+\/)?\w[\w.-]*$/.test(name)) return [];
     const paths = homes.map((home) => join(home, name)).filter((path) => statOf(path)?.isDirectory());
     return paths.length > 0 && differs(folder) ? [{ name: `the installed copy of ${name}`, paths }] : [];

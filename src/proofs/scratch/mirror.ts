@@ -34,6 +34,8 @@ const isCurrent = (original: Stats, copy: Stats): boolean =>
 export class Mirror {
   /** How many entries it has looked at. */
   size = 0;
+  /** A file that is borrowed by itself is most often local settings, which may hold paths too. */
+  #top = '';
   readonly #relocation: Relocation;
   readonly #signal: AbortSignal | undefined;
 
@@ -44,6 +46,7 @@ export class Mirror {
 
   async update(from: string, to: string): Promise<void> {
     mkdirSync(dirname(to), { recursive: true });
+    this.#top = from;
     const pending: [string, string][] = [[from, to]];
     for (let next = pending.pop(); next; next = pending.pop()) {
       if (++this.size % ENTRIES_BETWEEN_PAUSES === 0) {
@@ -92,6 +95,6 @@ export class Mirror {
       throw error;
     }
     if (YARN_MAP.test(from)) reanchorYarnMap(from, to);
-    else if (size <= LARGEST_POINTER && POINTER.test(from)) this.#relocation.file(to);
+    else if (size <= LARGEST_POINTER && (from === this.#top || POINTER.test(from))) this.#relocation.file(to);
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, readlinkSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { removeAll } from '../../repo/file-copy.js';
@@ -68,7 +68,11 @@ export class Relocation {
     const encoding = Buffer.from(bytes.toString()).equals(bytes) ? 'utf8' : 'latin1';
     const text = bytes.toString(encoding);
     const moved = this.text(text);
-    if (moved !== text) writeFileSync(file, moved, encoding);
+    if (moved === text) return;
+    const { mode } = statSync(file);
+    // It may be read-only.
+    removeAll(file);
+    writeFileSync(file, moved, { encoding, mode });
   }
 
   /** Makes `copy` lead to the stand-in of what a link at `original` leads to, or else to the same place. */
