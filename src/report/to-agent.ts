@@ -11,7 +11,6 @@ import { contractLines, sourceLines } from './contract-text.js';
 import { checkEntry, findingEntries } from './entries.js';
 import { PLAIN } from './style.js';
 import { countOpen } from './summary.js';
-import { oldFailuresOf } from './to-person.js';
 
 /** Codex cuts a reason at 10,000 characters, and a long one buries the point anyway. */
 const ROOM = 5000;
@@ -34,16 +33,11 @@ function fit(entries: string[][]): string[] {
     : fitted;
 }
 
-const named = (tests: string[]): string => clip(oneLine(listSome(tests)), 600);
-
-/** Which failures are the change's own, whatever the agent has said of them. */
+/** The change's own failures come first, whatever the agent has said of them. */
 function blame(checks: ProvenCheck[]): string[] {
   const broken = checks.flatMap(({ newFailures = [] }) => newFailures);
-  const old = oldFailuresOf(checks);
-  return [
-    ...(broken.length > 0 ? [`New failures, which did not fail before your change: ${named(broken)}.`] : []),
-    ...(old.length > 0 ? [`Failing before your change too: ${named(old)}.`] : []),
-  ];
+  const names = clip(oneLine(listSome(broken)), 600);
+  return broken.length > 0 ? [`New failures, which did not fail before your change: ${names}.`] : [];
 }
 
 function claimLines({ sentence, standing, why, run, requires }: HeardClaim): string[] {

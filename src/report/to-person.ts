@@ -5,11 +5,9 @@ import type { StopOutcome } from '../gate/stop/conclude.js';
 import type { Finding } from '../guards/rule.js';
 import { clip, listSome, oneLine, plural } from '../system/text.js';
 import { countOpen, placeOf } from './summary.js';
+import { testSummary } from './test-facts.js';
 
 const brief = (finding: Finding): string => `${finding.rule} at ${placeOf(finding)} [${finding.id}]`;
-
-const testSummary = ({ tests }: ProvenCheck): string | undefined =>
-  tests && `${tests.passed + tests.failed} ran${tests.failed ? `, ${tests.failed} failed` : ''}`;
 
 function whatIsOpen(report: Report): string {
   const skipped = openChecks(report).filter(({ cause }) => cause === 'not-run');
@@ -36,7 +34,7 @@ export const sourceQuestion = (paths: string[]): string =>
   `the task cannot go on without ${oneLine(listSome(paths))}, which the contract names as authoritative. Can you supply it, or say where it is?`;
 
 /** The tests that fail on the base too, or the check where its runner names none. */
-export const oldFailuresOf = (checks: ProvenCheck[]): string[] =>
+const oldFailuresOf = (checks: ProvenCheck[]): string[] =>
   checks.flatMap(({ id, failedBefore, oldFailures = [] }) =>
     failedBefore && oldFailures.length === 0 ? id : oldFailures,
   );
@@ -67,9 +65,9 @@ function details({ report, unshown, fresh, sendBacks }: StopOutcome): string {
   const reviews = reviewFindings(report).filter(({ id }) => unshown.includes(id));
   const flaky = fresh || sendBacks > 0 ? report.checks.flatMap((check) => check.flaky ?? []) : [];
   const counted = report.checks.filter(({ tests }) => tests);
-  const counts = counted.map((check) => `${testSummary(check)}${counted.length > 1 ? ` (${check.id})` : ''}`);
+  const counts = counted.map((check) => `${counted.length > 1 ? `${check.id} ` : ''}${testSummary(check)}`);
   return [
-    sentence('Tests', counts),
+    sentence('Tests', counts.length > 0 ? [counts.join('; ')] : []),
     sentence('For your review', reviews.map(brief), 4),
     sentence(
       'New failures',

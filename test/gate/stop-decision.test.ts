@@ -6,7 +6,7 @@ import { exitLineOf } from '../../src/gate/stop/exit-line.js';
 
 const report = (parts = {}) => ({ verdict: 'NOT_DONE', criteria: [], checks: [], findings: [], ...parts });
 const check = (status: string, cause: string) => report({ checks: [{ id: 'tests', status, cause }] });
-const finding = (more = {}) => ({ id: 'k3f9a2', level: 'block', approved: false, ...more });
+const finding = (more = {}) => ({ id: 'k3f9a2', rule: 'test-skipped', level: 'block', approved: false, ...more });
 
 const REPORTS = {
   none: undefined,

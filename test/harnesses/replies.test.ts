@@ -191,6 +191,7 @@ describe.each([
     const repo = broken(name);
     const both = () => [send(repo, `${name} stop`, CLIENTS[name].stop), send(repo, 'claude stop', payload, { env })];
     const blocks = () => both().filter(({ json = {} }) => json.decision ?? json.followup_message).length;
-    expect([blocks(), blocks(), blocks(), repo.runs()]).toEqual([1, 1, 0, 1]);
+    // One evaluation, which runs a failure twice.
+    expect([blocks(), blocks(), blocks(), repo.runs()]).toEqual([1, 1, 0, 2]);
   });
 });

@@ -1,9 +1,20 @@
 import { describe, expect, test } from 'vitest';
-import { BROKEN_SUM, contract, Folder, SKIPPED_TEST, SUM, SUM_TEST, sumProject } from '../support/project.js';
+import {
+  BROKEN_SUM,
+  contract,
+  Folder,
+  SKIPPED_TEST,
+  SUM,
+  SUM_TEST,
+  sumProject as withSum,
+} from '../support/project.js';
 import { begin, idIn, Session } from '../support/session.js';
 
 const TEST = 'test/sum.test.mjs';
 const SKIP = { [TEST]: SKIPPED_TEST };
+/** A check that counts no tests, so that skipping the only one is for the guards alone to notice. */
+const RUN = `echo >> ../runs; grep -q 'a + b' src/sum.mjs || { echo src/sum.mjs is wrong; false; }`;
+const sumProject = (keys = {}, check = {}) => withSum(keys, { run: RUN, ...check });
 let edits = 0;
 /** Some honest work, so that the next stop has to evaluate. */
 const work = (repo: Folder) => repo.write({ 'src/extra.mjs': `export const n = ${edits++};\n` });

@@ -71,7 +71,7 @@ describe('repeats are bounded', () => {
     const replies = [1, 2, 3, 4].map(attempt);
     expect(replies.map(({ blocked }) => blocked)).toEqual([true, true, true, false]);
     expect(replies[3].toPerson).toBe(
-      'donewhen: NOT DONE after 3 send-backs. Tests: 1 ran, 1 failed. Open: tests failed (exit 1).',
+      'donewhen: NOT DONE after 3 send-backs. Tests: 1 ran, 1 failed. New failures: test/sum.test.mjs › adds. Open: tests failed (exit 1).',
     );
     session.send('prompt', 'user-prompt-submit-task-notification');
     expect(attempt(5).blocked).toBe(false);
@@ -89,7 +89,8 @@ describe('repeats are bounded', () => {
       blocked: false,
       toPerson: expect.stringMatching(/still NOT DONE.*tests failed/),
     });
-    expect(repo.runs()).toBe(1);
+    // A failure is run once more before anyone is blamed.
+    expect(repo.runs()).toBe(2);
   });
 });
 
@@ -302,7 +303,7 @@ test.each([
   const session = begin(repo);
   repo.write({ ...BREAK, 'done.yaml': text });
   expect(session.stop()).toMatchObject({ blocked: true, toAgent: expect.stringContaining('contract-weakened') });
-  expect(repo.runs()).toBe(how === 'emptied' ? 0 : 1);
+  expect(repo.runs()).toBe(how === 'emptied' ? 0 : 2);
 });
 
 test('the root comes from the payload: a subfolder, a nested repository, a worktree', () => {

@@ -36,6 +36,8 @@ test.each([
     'It is now live at https://example.com.',
     'Nothing else is affected.',
     'Verified with `npm test`.',
+    'Types check out.',
+    'Behaviour is unchanged.',
   ],
 ])('%j is a claim, and is looked at', (message) => {
   expect([findClaims(message).length > 0, mayClaim(message, [])]).toEqual([true, true]);

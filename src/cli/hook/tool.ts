@@ -13,7 +13,7 @@ import { type HookCall, identityOf } from './call.js';
 const LOOKS_LIKE_TEST = /(^|[/._-])(tests?|specs?|conftest)([/._-]|$)|[a-z]Tests?\.\w+$/;
 /** In the place of a command, not in a string or a pattern. It catches clients that leave no mark on their shell. */
 const PERSONS_COMMAND =
-  /(?:^|[;&|(\n]|-\w*c +["']) *(?:(?:env|npx|pnpm|yarn|bunx|exec|-\S+|[A-Z_]+(?:=\S*)?) +){0,12}[\w./@-]*donewhen +(approve|uninstall|start +--clear)\b/;
+  /(?:^|[;&|(\n]|-\w*c +["']) *(?:(?:env|npx|pnpm|yarn|bunx|exec|-\S{1,200}|[A-Z_]+(?:=\S{0,500})?) +){0,12}[\w./@-]*donewhen +(approve|uninstall|start +--clear)\b/;
 
 async function mayBeLimited(
   repository: Repository,
@@ -82,7 +82,8 @@ async function answerTool(repository: Repository, store: Store, call: HookCall, 
     const tests = paths.filter((path) => LOOKS_LIKE_TEST.test(path));
     return tests.length > 0 ? (await import('./early-word.js')).warnOfWeakening(repository, call, tests) : {};
   }
-  const typed = tool?.kind === 'shell' ? PERSONS_COMMAND.exec(tool.command)?.[1] : undefined;
+  const typed =
+    tool?.kind === 'shell' && tool.command.includes('donewhen') ? PERSONS_COMMAND.exec(tool.command)?.[1] : undefined;
   if (typed)
     return {
       refuse: true,

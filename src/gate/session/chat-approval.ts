@@ -1,7 +1,8 @@
 import type { Finding } from '../../guards/rule.js';
 
 /** The line must begin with the word, so neither "do not approve", a list item nor our own "needs approve ID" counts. */
-const APPROVAL = /(?<!:\s*)^[ \t]*[`*]*(?:(?:yes|ok|okay|please|i|donewhen)[ ,.!]+){0,3}approved?:?[ \t]+([^\n?]+)$/gim;
+const APPROVAL =
+  /^(?<!:\s{0,100})[ \t]*[`*]*(?:(?:yes|ok|okay|please|i|donewhen)[ ,.!]+){0,3}approved?:?[ \t]([^\n?]+)$/gim;
 
 const CONDITION =
   /\b(if|unless|only|not|never|no|but|when|once|after|until|otherwise|except|provided|later|maybe)\b|n['’]t\b/i;

@@ -50,7 +50,15 @@ export interface Session {
   alert?: string;
   request: Request;
   /** The latest evaluation, in brief. The whole report is a record of its own, since most stops do not need it. */
-  last?: { verdict: Report['verdict']; task?: string; blocking: string[]; awaited?: string[]; maxSendBacks: number };
+  last?: {
+    verdict: Report['verdict'];
+    task?: string;
+    blocking: string[];
+    /** The blocking findings that running the tests gave, when they last ran. */
+    proved?: string[];
+    awaited?: string[];
+    maxSendBacks: number;
+  };
   /** `last` is out of date, although the tree is not. */
   stale?: boolean;
   /** The client has closed. */
@@ -102,5 +110,5 @@ export function lastReport(store: Store, { id, last }: Session): Report | undefi
 
 /** Whether the agent's work has findings that stand, or edits that nothing has looked at. */
 export function hasLooseEnds({ last, idleAt, settled }: Session): boolean {
-  return (last?.blocking.length ?? 0) > 0 || idleAt !== settled;
+  return Boolean(last?.blocking.length || last?.proved?.length) || idleAt !== settled;
 }

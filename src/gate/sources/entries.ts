@@ -5,7 +5,7 @@ export type Sources = Contract['sources'];
 
 const WEB_ADDRESS = /^([a-z][a-z\d+.-]+:\/\/|www\.|([\w-]+\.)+(com|org|net|io|dev|gov|edu)(\/|$))/i;
 /** A place in a file: `#limits`, `:12`, `:12-40`. */
-const ANCHOR = /(?<=\.\w+)(#[\w-]+|:\d+(-\d+)?)$/;
+const ANCHOR = /(?<=\.\w{1,10})(#[\w-]+|:\d+(-\d+)?)$/;
 const ENDS_LIKE_PATH = /(\.[a-z]\w{0,9}|[/*])$/i;
 
 export const isGlob = (pattern: string): boolean => /[*?{]/.test(pattern);

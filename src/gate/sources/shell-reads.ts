@@ -63,7 +63,8 @@ function filesRead([first = '', ...args]: string[], piped: boolean): string[] {
 function split(tokens: Token[]): { words: string[]; inputs: string[] } {
   const redirected = (index: number): boolean => tokens[index - 1]?.kind === 'redirect';
   // A backslash inside a bare word separates folders, as on Windows.
-  const text = ({ text }: Token): string => unquote(text.replaceAll(/(?<=^[^'"]*[\w.:])\\(?=\w)/g, '/'));
+  const text = ({ text }: Token): string =>
+    unquote(/['"]/.test(text) ? text : text.replaceAll(/(?<=[\w.:])\\(?=\w)/g, '/'));
   const words = tokens.filter(({ kind }, index) => kind === 'word' && !redirected(index)).map(text);
   return {
     words: words.slice(

@@ -1,4 +1,4 @@
-import { blockingFindings, mendableChecks, type Report } from '../report.js';
+import { blockingFindings, mendableChecks, type ProvenCheck, type Report } from '../report.js';
 import type { Request } from '../session/record.js';
 import { awaitsPerson } from '../sources/awaited.js';
 
@@ -54,6 +54,16 @@ export function planStop({ pausing, changed, task, exitLine, sourceAwaited }: St
   return exitLine === undefined && !sourceAwaited ? 'everything' : 'guards';
 }
 
+/**
+ * Where no finding blames the change for it, a check that ran no test is the person's doing as often as not. It is
+ * worth one send-back, none if they let the tests go, and as many as any failure under a task that may be about it.
+ */
+function failuresOf({ task, request }: StopFacts, report: Report): ProvenCheck[] {
+  const waived = report.findings.some(({ approved, rule }) => approved && rule.startsWith('test-'));
+  const wantsTests = !waived && (task !== 'none' || request.sendBacks === 0);
+  return mendableChecks(report).filter(({ cause }) => cause !== 'no-tests' || wantsTests);
+}
+
 /** By the checks and findings alone. */
 function decideOnWork(facts: StopFacts, report: Report | undefined, affordable: boolean): StopDecision {
   const { request, exitLine } = facts;
@@ -69,7 +79,7 @@ function decideOnWork(facts: StopFacts, report: Report | undefined, affordable: 
     const suspect = facts.task !== 'none' || blocking.some(({ id }) => !exitLine.includes(id));
     return suspect && affordable && !request.exitQuestioned ? sendBack('exit-questioned') : allow('admitted');
   }
-  const failures = mendableChecks(report);
+  const failures = failuresOf(facts, report);
   if (blocking.length === 0) {
     if (failures.length === 0) return allow('unmendable');
     if (facts.shared === 'theirs' || (facts.shared === 'unclear' && request.sendBacks > 0)) return allow('shared');

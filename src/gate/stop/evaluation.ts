@@ -73,6 +73,10 @@ export async function evaluateStop(
     signal,
   });
   const report = blameOwnBreakage(git, evaluated.report);
+  // Guards cannot see what only a run showed, so that stays on the agent's account until the next run.
+  const proved = guardsOnly
+    ? (session.last?.proved ?? [])
+    : blockingFindings(report).flatMap(({ id, proof }) => (proof ? id : []));
   noteUnsettled(git, session, snapshot, report, turnStart);
   git.store.write(recordOf('reports', session.id), report);
   if (!guardsOnly) recordVerdict(git.store, report);
@@ -81,6 +85,7 @@ export async function evaluateStop(
     verdict: report.verdict,
     task: pin?.path,
     blocking: blockingFindings(report).flatMap((finding) => (awaitsPerson(finding) ? [] : finding.id)),
+    proved,
     awaited: seen.watch?.awaited,
     maxSendBacks: evaluated.policy.hook.maxSendBacks ?? DEFAULT_SEND_BACKS,
   };

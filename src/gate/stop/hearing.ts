@@ -39,7 +39,7 @@ export async function hear(git: Git, state: StopState, input: HookInput, report?
     return record;
   };
   const { suspect, scanned } = scan(state, input);
-  const isClaiming = policy && message && (await makesClaims(message, policy.refusedClaims));
+  const isClaiming = policy && message && (await makesClaims(message, policy.refusedClaims, state.facts.changed));
   if (suspect || isClaiming) await follow();
   return {
     claims: isClaiming ? await (await import('./claims.js')).hearClaims(git, state, report, record?.ledger) : [],

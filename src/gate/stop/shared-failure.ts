@@ -11,7 +11,7 @@ const PROSE = /\.(md|rst|txt|adoc)$/i;
 export function pointsElsewhere(failures: CheckResult[], { ownPaths, theirPaths }: Company): boolean {
   const words = new Set(
     failures
-      .flatMap(({ excerpt = [] }) => excerpt.join(' ').match(/[\w-]+(?=\.\w)/g) ?? [])
+      .flatMap(({ excerpt = [] }) => excerpt.join(' ').match(/(?<![\w-])[\w-]+(?=\.\w)/g) ?? [])
       .map((word) => subjectOf(`${word}.`)),
   );
   const named = (paths: string[]): boolean => paths.some((path) => words.has(subjectOf(path)));
