@@ -25,6 +25,7 @@ const OWNS_UP = anyOf(
   /\b(?:isn't|aren't|is not|are not|not) (?:\w+ )?(?:done|implemented|finished|wired|written|started|hooked|complete|working|supported)\b.{0,30}\byet\b|\bnot yet (?:done|implemented|finished|wired|written)\b/,
   /\bstill (?:to do|to be (?:done|written)|needs? to be|need to|have to)\b|\b(?:the )?(?:remaining|other) (?:\w+ ){1,2}(?:still|need|remain|are (?:left|still|not))\b/,
   /\b(?:fixed|did|added|implemented|migrated|converted|finished|completed|done|updated|covered|ported) (?:only )?(?:the first|(?:\d+|one|two|three|four|five) (?:out )?of)\b/,
+  /^next,? i(?:'ll| will)\b|\bi(?:'ll| will) .{1,60} next\.$/,
   /\b(?:is|are|comes?) (?:up )?next\b|\b(?:steps?|items?|tasks?|parts?|phases?) [\w ,-]{1,20} remains?\b|\b(?:can|will) be (?:added|done|implemented) (?:next|later)\b|\bdown to [1-9]\d* (?:\w+ )?(?:fail|errors)/,
   /\bnext steps? (?:is|are|would be|will be) to\b|\b(?:do|apply) the same (?:for|to) the (?:other|rest|remaining)\b|\b(?:do|finish|continue with) the (?:rest|remaining|others)\b/,
 );
