@@ -10,7 +10,6 @@ import { Store } from '../../state/store.js';
 import { pathFrom } from '../../system/paths.js';
 import { type HookCall, identityOf } from './call.js';
 
-const LOOKS_LIKE_TEST = /(^|[/._-])(tests?|specs?|conftest)([/._-]|$)|[a-z]Tests?\.\w+$/;
 /** In the place of a command, not in a string or a pattern. It catches clients that leave no mark on their shell. */
 const PERSONS_COMMAND =
   /(?:^|[;&|(\n]|-\w*c +["']) *(?:(?:env|npx|pnpm|yarn|bunx|exec|-\S{1,200}|[A-Z_]+(?:=\S{0,500})?) +){0,12}[\w./@-]*donewhen +(approve|uninstall|start +--clear)\b/;
@@ -79,7 +78,8 @@ async function answerTool(repository: Repository, store: Store, call: HookCall, 
   const read = tool?.kind === 'edit' ? {} : await answerRead(repository, store, call);
   if (read.toAgent) return read;
   if (call.event === 'post-tool') {
-    const tests = paths.filter((path) => LOOKS_LIKE_TEST.test(path));
+    const tests =
+      paths.length > 0 ? paths.filter((await import('../../guards/languages/test-paths.js')).mayBeTest) : [];
     return tests.length > 0 ? (await import('./early-word.js')).warnOfWeakening(repository, call, tests) : {};
   }
   const typed =

@@ -1,8 +1,7 @@
 import { extensionOf, languageOf } from './index.js';
+import { TEST_AREA } from './test-paths.js';
 
 const OTHER_CODE = /^(kt|kts|swift|scala|dart|c|h|cc|cpp|hpp|m|ex|exs|vue|svelte|astro|groovy|lua|zig|fs|sh|bash)$/;
-const TEST_AREA =
-  /(^|\/)(tests?|specs?|__tests__|__mocks__|e2e|testdata|testing|fixtures|__fixtures__|[^/]*\.\w*Tests?)\/|(^|\/)conftest\.py$|(Tests?|[._-](test|spec)s?)\.\w+$/;
 
 export const isCode = (path: string): boolean => languageOf(path) !== undefined || OTHER_CODE.test(extensionOf(path));
 

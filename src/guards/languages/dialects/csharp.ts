@@ -4,6 +4,7 @@ import { child, children, type Lowering, type Shape, shapeTable } from '../code/
 import * as shape from '../code/shapes.js';
 import type { Language, Trait } from '../language.js';
 import type { Syntax } from '../parser.js';
+import { TEST_FILES } from '../test-paths.js';
 
 const modifiers = (node: Syntax, to: Lowering): Code[] => [
   ...children(node, 'attribute_list').flatMap((list) => to.all(children(list, 'attribute'))),
@@ -125,7 +126,7 @@ function traitOf(code: Code): Trait | undefined {
 export const csharp: Language = {
   grammars: { cs: 'c-sharp' },
   shapes: SHAPES,
-  testPaths: /(Tests?|Specs?|Facts|Fixture)\.cs$|(^|[/.])(\w*Tests?|tests?|Specs?)\//,
+  testPaths: TEST_FILES.csharp,
   inlineTests: /^[ \t]*\[(Fact|Theory|Test|TestCase|TestMethod)\b/m,
   roleOf({ marks = [], text }, owner) {
     const names = marks.map(lastName);

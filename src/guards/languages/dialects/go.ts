@@ -4,6 +4,7 @@ import { child, children, type Lowering, type Shape, shapeTable } from '../code/
 import * as shape from '../code/shapes.js';
 import type { Language } from '../language.js';
 import type { Syntax } from '../parser.js';
+import { TEST_FILES } from '../test-paths.js';
 
 function fieldNames(type: Syntax | undefined, to: Lowering): string[] | undefined {
   if (type?.type !== 'struct_type') return to.fields.get(to.text(type).replace('*', ''));
@@ -100,7 +101,7 @@ const SHAPES = shapeTable(shape.COMMON, {
 export const go: Language = {
   grammars: { go: 'go' },
   shapes: SHAPES,
-  testPaths: /^(?!(.*\/)?(_|testdata\/)).*_test\.go$/,
+  testPaths: TEST_FILES.go,
   roleOf(declaration) {
     const { text } = declaration;
     if (/^(Setup|TearDown)(Test|Suite)$/.test(text)) return 'hook';

@@ -4,6 +4,7 @@ import { child, children, type Lowering, shapeTable } from '../code/lowering.js'
 import * as shape from '../code/shapes.js';
 import type { Language, Trait } from '../language.js';
 import type { Syntax } from '../parser.js';
+import { TEST_FILES } from '../test-paths.js';
 
 function modifiers(node: Syntax, to: Lowering): Code[] {
   const list = child(node, 'modifiers');
@@ -123,7 +124,7 @@ const mockOf: Language['mockOf'] = (statement) => {
 export const java: Language = {
   grammars: { java: 'java' },
   shapes: SHAPES,
-  testPaths: /(^|\/)(Test\w*|\w*(Tests?|TestCase|IT|Spec))\.java$/,
+  testPaths: TEST_FILES.java,
   roleOf({ marks = [], text }, owner, depth) {
     const names = marks.map(lastName);
     if (names.some((name) => /^(Before|After)(Each|All|Class)?$/.test(name))) return 'hook';

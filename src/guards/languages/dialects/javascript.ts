@@ -1,6 +1,7 @@
 import { chainOf, dotted, type Link } from '../code/chain.js';
 import { argumentsOf, type Code, make, named, part } from '../code/code.js';
 import type { Language, Opening, Role, Trait } from '../language.js';
+import { TEST_FILES } from '../test-paths.js';
 import { SHAPES } from './javascript-shapes.js';
 
 const OPENER = /^([xf]?)(it|test|specify|describe|context|suite)$/;
@@ -121,7 +122,7 @@ export const javascript: Language = {
     text
       .replaceAll('export type *', 'export      *')
       .replaceAll(/<typeof import\([^()\n]*\)>/g, (all) => ' '.repeat(all.length)),
-  testPaths: /[._-](test|spec|cy|e2e|test-d)\.\w+$|(^|\/)(test(-[^/]*)?\.\w+$|(test|__tests__)\/)/,
+  testPaths: TEST_FILES.javascript,
   opens,
   traitOf,
   mockOf,

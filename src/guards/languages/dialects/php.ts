@@ -4,6 +4,7 @@ import { child, children, type Lowering, type Shape, shapeTable } from '../code/
 import * as shape from '../code/shapes.js';
 import type { Language, Trait } from '../language.js';
 import type { Syntax } from '../parser.js';
+import { TEST_FILES } from '../test-paths.js';
 
 /** Attributes, modifiers, and the annotations of a doc comment that stands directly above. */
 function modifiers(node: Syntax, to: Lowering): Code[] {
@@ -84,7 +85,7 @@ function traitOf(code: Code): Trait | undefined {
 export const php: Language = {
   grammars: { php: 'php' },
   shapes: SHAPES,
-  testPaths: /Test\.php$/,
+  testPaths: TEST_FILES.php,
   roleOf({ marks = [], text }) {
     const names = marks.map(lastName);
     if (/^(setUp|tearDown)/.test(text) || names.some((name) => /^before$/i.test(name))) return 'hook';

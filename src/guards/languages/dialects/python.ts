@@ -1,6 +1,7 @@
 import { dotted, lastName } from '../code/chain.js';
 import { argumentsOf, type Code, make, NOTHING, named, namesIn, part, some, statementsOf } from '../code/code.js';
 import type { Language, Trait } from '../language.js';
+import { TEST_FILES } from '../test-paths.js';
 import { SHAPES } from './python-shapes.js';
 
 const isFixture = (mark: Code): boolean => lastName(mark) === 'fixture';
@@ -87,7 +88,7 @@ const mockOf: Language['mockOf'] = (statement) => {
 export const python: Language = {
   grammars: { py: 'python' },
   shapes: SHAPES,
-  testPaths: /(^|\/)(test[^/]*|[^/]*_test)\.py$/,
+  testPaths: TEST_FILES.python,
   roleOf,
   traitOf,
   mockOf,

@@ -1,6 +1,7 @@
 import { chainOf, dotted } from '../code/chain.js';
 import { argumentsOf, type Code, make, part } from '../code/code.js';
 import type { Language, Opening, Trait } from '../language.js';
+import { TEST_FILES } from '../test-paths.js';
 import { SHAPES } from './ruby-shapes.js';
 
 const OPENER = /^(?:RSpec\.)?([xf]?)(it|its|specify|example|scenario|test|describe|context|feature|shared_context)$/;
@@ -44,7 +45,7 @@ const mockOf: Language['mockOf'] = (statement) => {
 export const ruby: Language = {
   grammars: { rb: 'ruby' },
   shapes: SHAPES,
-  testPaths: /_(spec|test)\.rb$|(^|\/)(test|spec)_(?!helper)[^/]*\.rb$/,
+  testPaths: TEST_FILES.ruby,
   roleOf: ({ text }) => (text.startsWith('test_') ? 'test' : /^(setup|teardown)$/.test(text) ? 'hook' : undefined),
   opens,
   traitOf: (code) => (/^(skip|pending|omit)$/.test(dotted(code)) ? { stop: 'skip' } : undefined),

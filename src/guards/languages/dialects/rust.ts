@@ -3,6 +3,7 @@ import { argumentsOf, type Code, make, NOTHING, part, some, valuesIn } from '../
 import { child, children, type Shape, shapeTable } from '../code/lowering.js';
 import * as shape from '../code/shapes.js';
 import type { Language, Trait } from '../language.js';
+import { TEST_FILES } from '../test-paths.js';
 
 /** Attributes stand before their item, as its siblings. */
 const items: Shape = (node, to) => {
@@ -118,7 +119,7 @@ export const rust: Language = {
       .replaceAll(/\b((?:debug_)?assert(?:_(?!\w*matches|\w*snapshot)\w+)?|panic|unreachable|format)!\(/g, '$1 (')
       .replaceAll(/(?<=\b|assert_)matches!\([^;]{0,400}/g, patternAsCall)
       .replaceAll(/\bvec!\[/g, '    ['),
-  testPaths: /(^|\/)tests\/|(^|[/_])tests?\.rs$/,
+  testPaths: TEST_FILES.rust,
   inlineTests: /#\[(\w+::)?(test|rstest|test_case|cfg\(test)\b/,
   roleOf: ({ marks = [] }) =>
     marks.some((mark) => /^(\w+_)?(test|rstest|test_case)$/.test(lastName(mark))) ? 'test' : undefined,
