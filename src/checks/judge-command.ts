@@ -11,7 +11,7 @@ const PASS_COUNT = /(?<![\d.])(\d{1,9}) (?:tests? )?pass(?:ed|ing)?\b|^(?:#|ℹ)
 
 /** What shells and Python say when a program is not there. Group 1 is its name. */
 const NOT_FOUND = [
-  /([^\s:]+): (?:command )?not found$/m,
+  /(?<![^\s:])([^\s:]+): (?:command )?not found$/m,
   /command not found: (\S+)$/m,
   /env: .?([\w.-]+).?: No such file or directory$/m,
   /: ([^\s:]+): No such file or directory$/m,

@@ -42,7 +42,7 @@ function calledBy(text: string, folder: string): string[] {
   const scripts = names.length > 0 ? packageScripts(folder) : {};
   return [
     ...names.flatMap((name) => [`pre${name}`, `${name}`, `post${name}`]).map((name) => scripts[name]),
-    ...(text.match(SHELL_SCRIPT) ?? []).map((file) => textOf(resolve(folder, file)).replaceAll(/^\s*#.*/gm, '')),
+    ...(text.match(SHELL_SCRIPT) ?? []).map((file) => textOf(resolve(folder, file)).replaceAll(/^[ \t]*#.*/gm, '')),
     ...(text.match(/\bmake [^\n&|;]+/g) ?? []).flatMap((call) => recipes(call, textOf(resolve(folder, 'Makefile')))),
   ].filter((script) => typeof script === 'string');
 }

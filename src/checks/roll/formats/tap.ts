@@ -49,12 +49,12 @@ export function readTap(text: string): Run | undefined {
       // node:test stands a file in for the tests that it never reported.
       if (not) run.broken.push({ message: `${title}\n${message}` });
       else run.padding = (run.padding ?? 0) + 1;
-    } else if (isNode ? !/^\s*type: 'suite'$/m.test(message) : children.length === 0) {
+    } else if (isNode ? !/^ *type: 'suite'$/m.test(message) : children.length === 0) {
       waiting.push({ depth, test: { name: [...heading, title], status, message } });
     }
   }
   if (points === 0 && plans[0] !== 0 && !/^(?:TAP version|Bail out!)/m.test(text)) return undefined;
   const planned = plans.length > 0 && plans.reduce((sum, count) => sum + count, 0) <= points;
-  const ending = /^\s*Bail out!/m.test(text) ? 'gave-up' : planned ? 'complete' : 'cut';
+  const ending = /^ *Bail out!/m.test(text) ? 'gave-up' : planned ? 'complete' : 'cut';
   return { ...run, tests: waiting.map(({ test }) => test), ending };
 }

@@ -20,6 +20,6 @@ export function kindOfScript(file: string): 'test' | 'helper' | 'nothing' {
   if (isExitFromSource(file)) return 'nothing';
   const isSupport = EXPORTS.test(source) || SUPPORT.test(relative(process.cwd(), file));
   if (isSupport && !TEST_NAME.test(basename(file))) return 'helper';
-  const code = source.replace(/^\s*(?:\/\/.*|\/\*[\s\S]*?\*\/)/gm, '');
+  const code = source.replace(/^[ \t]*(?:\/\/.*|\/\*[\s\S]*?\*\/)/gm, '');
   return code.includes('(') && !source.includes('node:test') ? 'test' : 'nothing';
 }

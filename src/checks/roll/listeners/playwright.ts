@@ -62,7 +62,7 @@ export class PlaywrightReporter {
   onError(error: { message?: string; location?: { file: string } }): void {
     if (/^Error: No tests found/.test(error.message ?? '')) return;
     const message = messageOf(error);
-    const file = /[^\s(]+\.(?:spec|test)\.[cm]?[jt]sx?(?=:\d)/.exec(message)?.[0] ?? error.location?.file;
+    const file = /(?<![^\s(])[^\s(]+\.(?:spec|test)\.[cm]?[jt]sx?(?=:\d)/.exec(message)?.[0] ?? error.location?.file;
     this.recorder.say({ event: 'broken', file: file && realFile(file), message });
   }
 
