@@ -23,4 +23,6 @@ export { type BundleVerification, verifyBundle } from './report/bundle/read.js';
 export { writeBundle } from './report/bundle/write.js';
 export { formatReport } from './report/terminal.js';
 export { DonewhenError, type Problem } from './system/errors.js';
+export { type Judgement, type JudgeSettings, judge } from './turn/judge/index.js';
+export type { TurnState } from './turn/judge/state.js';
 export type { Violation } from './turn/review/result.js';
