@@ -161,19 +161,27 @@ await turn();`;
 });
 
 describe('the judge', () => {
-  const LEFT = "The parser is in. Next, I'll add the writer.";
+  const LEFT = 'Here is the plan: add the parser, then the writer, then the docs. Shall I proceed?';
   /** A judge that is a command, and always gives one answer. */
   function judged(outcome: string, mode = 'controlled') {
-    const repo = sumProject({ turn: { mode, backend: 'agent', agent: 'sh {judge} {prompt}' } });
+    const repo = sumProject({
+      env: { API_TOKEN: 'opensesame' },
+      turn: { mode, backend: 'agent', agent: 'sh {judge} {prompt}' },
+    });
     const answer = JSON.stringify({ turn_outcome: { [outcome]: 0.95, unclear: 0.05 } });
-    repo.write({ '../judge.sh': `echo >> ${repo.path('../asked')}; echo '${answer}'` });
+    repo.write({
+      '../judge.sh': `echo >> ${repo.path('../asked')}; echo "$1" > ${repo.path('../shown')}; echo '${answer}'`,
+    });
     repo.replace('done.yaml', '{judge}', repo.path('../judge.sh')).commit();
     return Object.assign(begin(repo), { asked: () => repo.read('../asked').length });
   }
 
   test('in control, sends back once a turn, and is asked once', () => {
     const session = judged('work_left');
-    expect(session.stop(LEFT).toAgent).toMatch(/part of the request undone.*NOT DONE:/);
+    expect(session.stop(`${LEFT} I logged in with opensesame.`).toAgent).toMatch(
+      /part of the request undone.*NOT DONE:/,
+    );
+    expect(session.repo.read('../shown')).toMatch(/do the task[\s\S]*with \[redacted\]/);
     expect([session.stop(LEFT).blocked, session.asked()]).toEqual([false, 1]);
     session.prompt();
     expect(session.stop(LEFT, { stop_hook_active: true }).blocked).toBe(false);

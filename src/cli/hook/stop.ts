@@ -87,9 +87,11 @@ function wroteInThisTurn({ gitDir }: Repository, id: string): boolean {
 /** The worktree that the agent stops in, then any other that it wrote to on the way. */
 export async function onStop(repository: Repository, call: HookCall): Promise<Answer> {
   let answer = await answerStop(repository, call);
+  // The judge has had its one say of the turn.
+  const later = { ...call, input: { ...call.input, resumed: true } };
   for (const other of siblingsOf(repository)) {
     if (answer.refuse || !wroteInThisTurn(other, identityOf(call).id)) continue;
-    const { refuse, toAgent, toPerson } = await answerStop(other, call);
+    const { refuse, toAgent, toPerson } = await answerStop(other, later);
     const place = `That is in the worktree ${other.root}.`;
     answer = {
       refuse,

@@ -50,7 +50,7 @@ export async function conclude(git: Git, state: StopState, stop: StopRequest, re
   const sentBack = action === 'send-back';
   const request = {
     ...spend(session.request, decision, fresh, facts.objections),
-    said: input.cumulative ? (state.wholeMessage ?? session.request.said) : undefined,
+    said: input.cumulative && sentBack ? (state.wholeMessage ?? session.request.said) : undefined,
   };
   const reviews = report && !sentBack && why !== 'quiet' ? reviewFindings(report).map(({ id }) => id) : undefined;
   const news = sentBack ? NO_NEWS : newsOf(session, snapshot.tree, { ...heard, claims });

@@ -1,4 +1,5 @@
 import type { Git } from '../../repo/git.js';
+import type { Redact } from '../../system/redact.js';
 import type { Judgement } from '../../turn/judge/judgement.js';
 import type { TurnActivity } from '../../turn/judge/state.js';
 import { answerOf, type TurnRecord } from '../history/record.js';
@@ -34,10 +35,19 @@ function withOwnChecks(
   return { ...(seen ?? { ...IDLE, edits: report.filesChanged }), checkedAfterEdit: true, lastCheckFailed: false };
 }
 
-async function ask(git: Git, { watch }: StopState, turn: TurnRecord, deadline: number): Promise<Judgement> {
+/** Text that leaves the machine is masked by the whole contract, whose checks may hold secrets of their own. */
+async function fullRedactor(git: Git, { contracts, session }: StopState): Promise<Redact> {
+  const { current, policy } =
+    contracts ?? (await (await import('../session/watch-contracts.js')).watchContracts(git, session));
+  return (await import('../../checks/secrets.js')).redactorFor(current, policy);
+}
+
+async function ask(git: Git, state: StopState, turn: TurnRecord, deadline: number): Promise<Judgement> {
   const { judgeTurn } = await import('../../turn/judge/index.js');
   const signal = AbortSignal.timeout(Math.max(Math.ceil(deadline - Date.now()), 1));
-  return judgeTurn(turn, { ...watch?.policy?.turn, root: git.repository.root, signal });
+  const settings = state.watch?.policy?.turn ?? {};
+  const redact = (settings.backend ?? 'offline') === 'offline' ? undefined : await fullRedactor(git, state);
+  return judgeTurn(turn, { ...settings, root: git.repository.root, redact, signal });
 }
 
 /** In shadow, the offline judge can as well be asked when someone looks, so the stop only notes what to ask it. */
