@@ -1,6 +1,8 @@
 // Was it failing already?
 import { readFileSync } from 'node:fs';
+import { failed } from '../checks/result.js';
 import { keyOf, labelOf, MOST_NAMED, testsIn } from '../checks/test-names.js';
+import { plural } from '../system/text.js';
 import type { ProvenCheck, Scene, Witness } from './model.js';
 import { failsAlike, type Sight, sightOf } from './sight.js';
 import { flawOf, isSound } from './trials.js';
@@ -52,4 +54,28 @@ export async function dateFailures({ base, trials, note }: Scene, witness: Witne
     labels.length > 0 ? labels.slice(0, MOST_NAMED) : undefined;
   const failedBefore = fresh.length === 0 || undefined;
   return { ...result, failedBefore, newFailures: some(fresh), oldFailures: some(old) };
+}
+
+/** The contract itself may ask for a failure, or let one pass. */
+const TOLERANT = /\|\||(^|\s)!\s/;
+
+/** A command that exits 0 over failed tests passes only if it did the same on the base. */
+export async function unmaskFailures({ base, trials, note }: Scene, witness: Witness): Promise<ProvenCheck> {
+  const { check, result, roll } = witness;
+  const retried = new Set(testsIn(roll, 'passed').map(keyOf));
+  const standing = testsIn(roll, 'failed').filter((test) => !retried.has(keyOf(test)));
+  if (standing.length === 0 || result.exitCode !== 0 || TOLERANT.test(result.command)) return result;
+  const before = await trials.on(base, witness, 'base');
+  if (!isSound(before)) {
+    note(`${check.id} exits 0 over failed tests. Whether it did on the base is not known: ${flawOf(before)}.`);
+    return result;
+  }
+  const tolerated = new Set(before.status === 'passed' ? testsIn(before.roll, 'failed').map(keyOf) : []);
+  const masked = standing.filter((test) => !tolerated.has(keyOf(test)));
+  if (masked.length === 0) return result;
+  return {
+    ...result,
+    ...failed('output', `exit 0, but ${plural(masked.length, 'test')} failed`),
+    excerpt: masked.slice(0, 5).flatMap((test) => [labelOf(test), ...(test.message?.split('\n', 3) ?? [])]),
+  };
 }

@@ -5,7 +5,7 @@ import { applyReplay, levelOf } from './amend.js';
 import { Links } from './links.js';
 import type { ProvenCheck, Scene, Witness } from './model.js';
 import { runsTests } from './needed.js';
-import { dateFailures } from './old-failures.js';
+import { dateFailures, unmaskFailures } from './old-failures.js';
 import { proveRedBefore } from './red-before.js';
 import { replay } from './replay.js';
 import { type Attendance, callRoll } from './roll-call.js';
@@ -35,8 +35,8 @@ export async function prove(
   const { policy, change } = guards;
   const results = new Map<Witness, ProvenCheck>();
   for (const witness of witnesses) {
-    const proof = witness.result.status === 'failed' ? dateFailures : proveRedBefore;
-    results.set(witness, await proof(scene, witness));
+    const result = await (witness.result.status === 'passed' ? unmaskFailures : dateFailures)(scene, witness);
+    results.set(witness, await proveRedBefore(scene, { ...witness, result }));
   }
   const testers = change.files.length > 0 ? testing(witnesses) : [];
   if (testers.length === 0) return { results: [...results.values()], findings: found };

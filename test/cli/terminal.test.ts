@@ -19,8 +19,8 @@ test('--json is one object with the documented fields', () => {
     schemaVersion: 1,
     verdict: 'NOT_DONE',
     status: 'failed',
-    criteria: [{ id: 'tests', status: 'unverified' }],
-    checks: [{ id: 'tests', status: 'unverified', tests: { passed: 0, skipped: 1 }, reused: false }],
+    criteria: [{ id: 'tests', status: 'passed' }],
+    checks: [{ id: 'tests', status: 'passed', tests: { passed: 1, skipped: 1 }, reused: false }],
     findings: [
       {
         id: expect.stringMatching(/^\w{6}$/),
@@ -117,7 +117,7 @@ describe.runIf(new Folder().exec('tmux', ['-V']).code === 0)('on a terminal', ()
   test("approve lists a session's findings to pick, and the hook then lets them stand", async () => {
     const repo = sumProject();
     const session = begin(repo);
-    repo.commit({ 'test/sum.test.mjs': `${SKIPPED_TEST}test('adds zero', () => assert.equal(sum(1, 0), 1));\n` });
+    repo.commit({ 'test/sum.test.mjs': SKIPPED_TEST });
     const id = idIn(session.stop().toAgent);
     const { shows, keys } = terminal(repo, 'donewhen approve');
     await shows(new RegExp(`test.skip[\\s\\S]*Which do you accept[\\s\\S]*${id}`));

@@ -53,7 +53,7 @@ describe("the person's edits are not the agent's", () => {
     const session = begin(sumProject());
     session.repo.write({ [TEST]: `// Sums.\n${SUM_TEST}` });
     session.stop();
-    session.repo.replace(TEST, "test('adds'", "test.skip('adds'");
+    session.repo.replace(TEST, "test('adds'", "test('runs', () => assert.ok(sum));\ntest.skip('adds'");
     session.prompt('more');
     expect(verdictAfterWork(session)).toMatchObject(DONE);
   });
@@ -360,7 +360,8 @@ describe('two sessions in one checkout', () => {
   test('a finding goes to the agent that made it, by tool or by command', () => {
     const { one, other } = pair();
     other.bash('echo x > notes.txt');
-    one.bash("sleep 0.2; sed -i.bak 's/^test(/test.skip(/' test/sum.test.mjs; rm test/*.bak");
+    const skip = 's/^test(/test("runs", () => assert.ok(sum)); test.skip(/';
+    one.bash(`sleep 0.2; sed -i.bak '${skip}' test/sum.test.mjs; rm test/*.bak`);
     expect(other.stop()).toMatchObject(DONE);
     expect(one.stop()).toMatchObject(CAUGHT);
   });

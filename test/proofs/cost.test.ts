@@ -83,6 +83,14 @@ test('a command that names no tests failed before only if it says nothing new', 
   expect(repo.write({ 'b.txt': 'FIXME two\n' }).json().checks[0].failedBefore).toBeUndefined();
 });
 
+test('an exit code of 0 does not hide a failure that the base did not let pass', () => {
+  const masking = { 'package.json': JSON.stringify({ scripts: { test: 'node --test; exit 0' } }) };
+  const repo = mathProject('node:test', { twice: 'a + 1' }).commit(masking);
+  expect(repo.become({ twice: '1 + a' }).json().verdict).toBe('DONE');
+  const [check] = repo.become({ twice: 'a + 1', sum: 'a - b' }).json().checks;
+  expect(check).toMatchObject({ status: 'failed', message: 'exit 0, but 1 test failed' });
+});
+
 test("a task's checks are never excused", () => {
   const repo = project({
     'done.yaml': contract({ verify: ['old', 'named'].map((id) => ({ id, run: 'false' })) }),

@@ -128,7 +128,12 @@ test('adds', () => {
   assert.equal(sum(2, 3), 5);
 });
 `;
-export const SKIPPED_TEST = SUM_TEST.replace("test('adds'", "test.skip('adds'");
+/** Another test still runs, or the check would be unverified for having run none. */
+export const SKIPPED_TEST = `${SUM_TEST.replace("test('adds'", "test.skip('adds'")}
+test('is a function', () => {
+  assert.equal(typeof sum, 'function');
+});
+`;
 
 /** A small project with a real test. `runs()` counts how often the check ran. */
 export function sumProject(keys: object = {}, check: object = {}) {
