@@ -7,7 +7,6 @@ import { diskPath, type RawPath, readablePath, statOf } from './disk.js';
 import { copyEntry, removeAll } from './file-copy.js';
 import { Git, splitNul } from './git.js';
 import { type Drift, Inventory } from './inventory.js';
-import { resolveRevision } from './revisions.js';
 
 /** How a checkout has come to differ from its commit, as git sees it. */
 export interface Alteration {
@@ -74,7 +73,8 @@ export class Checkout {
   inspect(): Alteration {
     this.#drift = this.#inventory.drift();
     const { damaged, added } = this.#drift;
-    const atCommit = (): boolean => resolveRevision(this.#git, 'HEAD', 'commit') === this.#commit;
+    // A check may have broken the repository, which is its failure and no error of ours.
+    const atCommit = (): boolean => this.#git.run(['rev-parse', 'HEAD']).stdout.toString().trim() === this.#commit;
     if (damaged.includes('.git') || ([...damaged, ...added].some(isInGitFolder) && !atCommit())) return HEADLESS;
     const touched = [...damaged, ...added].filter((path) => !isInGitFolder(path));
     return touched.length > 0 ? this.#status(touched) : UNALTERED;
