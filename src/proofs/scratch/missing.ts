@@ -23,7 +23,7 @@ const hasPath = ({ files, folders }: Listing, ending: RegExp): boolean =>
   [...files, ...folders].some((path) => ending.test(path));
 
 function wantedPackage(specifier: string, { tree, snapshot, read }: Known): string | undefined {
-  const installed = /.*node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/.exec(specifier)?.[1]?.replace('\\', '/');
+  const installed = /^.*node_modules[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/.exec(specifier)?.[1]?.replace('\\', '/');
   const name = installed ?? /^(?:@[\w.-]+\/)?\w[\w.-]*(?=\/|$)/.exec(specifier)?.[0];
   if (!name) return undefined;
   const manifests = [...read(/(^|\/)package\.json$/)].map(([path, text]) => ({ path, json: parsePackage(text) }));
@@ -96,7 +96,7 @@ const LANGUAGES: Language[] = [
     complaints: [
       /no matching package named `([^`]+)`/g,
       /failed to (?:download|get|load source for dependency) `([^`]+)`/g,
-      /(\S+@v\S+): (?:replacement directory \S+ does not exist|missing go\.sum entry|module lookup disabled|Get ")/g,
+      /(?<!\S)(\S{1,300}@v\S{1,100}): (?:replacement directory \S+ does not exist|missing go\.sum entry|module lookup disabled|Get ")/g,
       /inconsistent (vendor)ing in/g,
       /No matching distribution found for (\S+)/g,
       /npx canceled due to missing packages[^[\n]*\["([^"]+)/g,
