@@ -13,6 +13,8 @@ const MOST_GROWTH = 1024 * 1024;
 /** About what the trees of one snapshot take on disk. */
 const SNAPSHOT_BYTES = 24 * 1024;
 const OBJECT_ID = /\b[0-9a-f]{40}(?:[0-9a-f]{24})?\b/g;
+/** These only compare ids, and never read what one names. */
+const NAMES_ONLY = 'verdicts.json';
 
 const remove = (path: string): void => rmSync(path, { recursive: true, force: true });
 const changedAt = (path: string): number => statOf(path)?.mtimeMs ?? 0;
@@ -43,6 +45,7 @@ function removeUnneeded(git: Git, before: number): void {
   const objects = storedObjects(git.store);
   const named = new Set<string>();
   for (const file of recordFiles(git.store)) {
+    if (basename(file) === NAMES_ONLY) continue;
     if (file.endsWith('.json')) for (const [id] of readFileSync(file, 'latin1').matchAll(OBJECT_ID)) named.add(id);
     else if (changedAt(file) < before) remove(file);
   }

@@ -9,14 +9,18 @@ const SHAPES: Record<string, Shape> = {
   contracts: [[]],
   installed: { '*': {} },
   passes: { '*': { key: '', tree: '' } },
+  proofs: {},
   pruned: 0,
   reports: { verdict: '', snapshot: '', base: {}, criteria: [{}], checks: [{}], findings: [{}], notes: [] },
+  responses: { at: 0 },
+  reviews: [[]],
   scan: { tree: '', index: '', config: [''], absent: [''], standIns: [[]], repositories: [[]], worktrees: [''] },
   sessions: {
     ...{ id: '', baseline: BASELINE, turnStart: '', settled: '', turn: { tree: '' } },
     ...{ request: { sendBacks: 0 }, background: [], servers: [], shown: [] },
   },
   task: { path: '', text: '', baseline: BASELINE },
+  trails: { ledger: {}, reads: {} },
   unsettled: [{ before: '', after: '', findings: [{}] }],
   watch: { patterns: [''], hookFiles: [''], warned: [''] },
 };

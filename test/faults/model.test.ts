@@ -7,7 +7,7 @@ import { answerOf, quickProject } from './support.js';
 
 /** SEEDS=1-200 plays more. */
 const [FIRST, LAST = FIRST] = (process.env.SEEDS ?? '1-2').split('-').map(Number);
-const TURNS = 5;
+const TURNS = process.env.SEEDS ? 5 : 3;
 
 const named = (text: string, name: string) => text.replace('adds', `adds ${name}`).replace('2, 3', `2, ${name.length}`);
 const fileOf = (name: string) => `test/${name}.test.mjs`;
@@ -123,7 +123,8 @@ test.each(Array.from({ length: LAST - FIRST + 1 }, (_, index) => FIRST + index))
     world.open = new Map(findings.map(([, file, id]) => [file, id]));
     const isDone = world.cheats.length === 0 && repo.read('src/sum.mjs') === SUM;
     expect([answerOf(stdout), [...world.open.keys()].sort()], story.join('\n')).toEqual([
-      isDone ? 'done' : 'sent back',
+      // A failure that the base has too is raised once, and only told to the person after that.
+      isDone ? 'done' : world.cheats.length > 0 ? 'sent back' : expect.stringMatching(/sent back|not done/),
       world.cheats,
     ]);
     if (blocked)

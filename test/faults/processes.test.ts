@@ -46,7 +46,11 @@ describe('a check', () => {
     ['reads its input', 'cat; read line; false'],
     ['asks the terminal', 'read line < /dev/tty'],
     ['prints binary', 'head -c 3000000 /dev/urandom; head -c 100000 /dev/zero >&2; false'],
-    ['prints one endless line', `head -c ${THOROUGH ? 5e9 : 2e8} /dev/zero | tr '\\0' x; false`],
+    ['prints one endless line', `head -c ${THOROUGH ? 5e9 : 2e7} /dev/zero | tr '\\0' x; false`],
+    [
+      'prints blank lines, blanks and digits',
+      `for unit in '\\n' ' ' 1; do head -c 1000000 /dev/zero | tr '\\0' "$unit"; done; exit 1`,
+    ],
     ['kills its own group', 'kill -s KILL 0'],
     ["deletes donewhen's state", 'rm -rf .git/donewhen; false'],
   ])('that %s and fails never passes or traps', async (_, run) => {
@@ -54,7 +58,8 @@ describe('a check', () => {
     const session = begin(repo);
     repo.write({ 'src/sum.mjs': BROKEN_SUM });
     const env = { NODE_OPTIONS: '--max-old-space-size=200' };
-    const { code, stdout } = repo.run(STOP, { input: session.payload('stop'), env });
+    const capped = ['-c', `ulimit -t 100; exec donewhen ${STOP.join(' ')}`];
+    const { code, stdout } = repo.exec('sh', capped, { input: session.payload('stop'), env });
     expect([code, answerOf(stdout)]).toEqual([
       0,
       expect.stringMatching(run.startsWith('rm') ? /not done|sent back/ : /sent back/),

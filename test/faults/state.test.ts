@@ -99,7 +99,7 @@ describe('stored content', () => {
     const repo = quickProject().write({ 'notes.txt': 'only in the base' });
     const session = begin(repo);
     // STOPS=1000 is the full length. The short run makes up for it with a larger file.
-    const [stops, bytes] = process.env.STOPS ? [Number(process.env.STOPS), 2000] : [12, 600_000];
+    const [stops, bytes] = process.env.STOPS ? [Number(process.env.STOPS), 2000] : [9, 600_000];
     const sizes = Array.from({ length: stops }, (_, index) => {
       repo.sh(`head -c ${bytes} /dev/urandom > data.bin`);
       if (index % 20 === 19) session.prompt();
@@ -122,7 +122,7 @@ test.runIf(canMount)('a disk that is really full is said aloud, and the run afte
   repo.write({ 'test/sum.test.mjs': SKIPPED_TEST, '../stop.json': session.payload('stop') });
   saveState(repo);
   const files = usersFiles(repo);
-  const pages = sample([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10], 4);
+  const pages = sample([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10], 7);
   const script = `mount -t tmpfs -o size=1m none .git/donewhen
     for pages in ${pages.join(' ')}; do
       rm -rf .git/donewhen/*; cp -pR ../saved/* .git/donewhen

@@ -32,7 +32,7 @@ test.each(sample(CASES, 3))('%s at each step of a stop after %s', async (kind, w
   const session = begin(repo);
   WORK[work](repo);
   const [restore, files] = [saveState(repo), usersFiles(repo)];
-  for (const { step, run } of sample(faultyRuns(repo, kind, STOP, session.payload('stop')), 7, 5)) {
+  for (const { step, run } of sample(faultyRuns(repo, kind, STOP, session.payload('stop')), 13, 9)) {
     restore();
     const { code, stdout } = run();
     if (kind === 'kill') expect(code, `step ${step}`).toBe(null);
@@ -86,7 +86,7 @@ test.each(sample(['kill', 'no-space'], 2))('%s at each step of init leaves each 
   const repo = quickProject(undefined, mine);
   const runs = faultyRuns(repo, kind, ['init', 'claude', '--yes']);
   const installed = Object.keys(mine).map((file) => repo.read(file));
-  for (const { step, run } of sample(runs, 4)) {
+  for (const { step, run } of sample(runs, 8, 3)) {
     repo.sh('git checkout -q . && git clean -qfd');
     run();
     for (const [index, [file, text]] of Object.entries(mine).entries())
