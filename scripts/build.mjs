@@ -66,6 +66,16 @@ function buildLibrary() {
   return build({ ...shared, entryPoints: ['src/index.ts'], outdir: 'dist/lib', banner: { js } });
 }
 
+/** The parser asks for 32 MiB to begin with, which makes V8 collect all its garbage. It grows when it needs to. */
+function lowerParserMemory(file = 'dist/assets/web-tree-sitter.wasm') {
+  const bytes = readFileSync(file);
+  const declared = bytes.indexOf('\x06memory\x02\x01\x80\x04', 'latin1');
+  if (declared < 0) throw new Error(`${file} no longer imports a memory of 512 pages`);
+  // 64 pages, in as many bytes.
+  bytes.set([0xc0, 0x00], declared + 9);
+  writeFileSync(file, bytes);
+}
+
 function writeLicences(inputs) {
   const bundled = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
   const texts = [...new Set([...bundled, 'node_modules/@vscode/tree-sitter-wasm'])].sort().map((folder) => {
@@ -78,5 +88,6 @@ function writeLicences(inputs) {
 
 rmSync('dist', { recursive: true, force: true });
 await import('./assets.mjs');
+lowerParserMemory();
 const [inputs] = await Promise.all([buildCommand(), buildLibrary()]);
 writeLicences(inputs);

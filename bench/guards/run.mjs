@@ -1,6 +1,6 @@
 // Usage: npm run bench:guards -- [--verbose] [--commits N] [CASES.jsonl… | CLONE…]
 import { buildSync } from 'esbuild';
-import '../../scripts/assets.mjs';
+import '../../scripts/build.mjs';
 
 // Two folders below the root, where the guards look for their grammars.
 const outfile = 'dist/bench/guards.mjs';

@@ -1,21 +1,36 @@
 // The executable. It loads the bundle's chunks itself, with the bytecode that the build made for them, which saves
 // a hook most of the time that Node would spend on resolving and compiling them.
 import { join } from 'node:path';
+import { DEFAULTS, SHORT_RUN } from '../system/engine.js';
 import { bytecodeFile, compileChunk, openBytecode } from './chunks.js';
 
 const bytecodeOf = openBytecode(join(__dirname, bytecodeFile));
 const loaded = new Map<string, { exports: unknown }>();
+let setFlags: ((flags: string) => void) | undefined;
+let depth = 0;
+
+function run(name: string): unknown {
+  if (!name.startsWith('./')) {
+    // node:v8 needs Node's streams. A hook that starts no process is done sooner without either.
+    if (name === 'node:child_process' || name === 'node:v8') setFlags ??= require('node:v8').setFlagsFromString;
+    return require(name);
+  }
+  const chunk = { exports: {} };
+  loaded.set(name, chunk);
+  const file = join(__dirname, name);
+  compileChunk(file, bytecodeOf(name.slice(2))).runInThisContext()(chunk.exports, load, chunk, file, load);
+  return chunk.exports;
+}
 
 function load(name: string): unknown {
-  if (!name.startsWith('./')) return require(name);
-  let chunk = loaded.get(name);
-  if (!chunk) {
-    chunk = { exports: {} };
-    loaded.set(name, chunk);
-    const file = join(__dirname, name);
-    compileChunk(file, bytecodeOf(name.slice(2))).runInThisContext()(chunk.exports, load, chunk, file, load);
+  const chunk = loaded.get(name);
+  if (chunk) return chunk.exports;
+  if (depth++ === 0) setFlags?.(DEFAULTS);
+  try {
+    return run(name);
+  } finally {
+    if (--depth === 0) setFlags?.(SHORT_RUN);
   }
-  return chunk.exports;
 }
 
 load('./main.cjs');

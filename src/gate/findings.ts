@@ -1,6 +1,7 @@
 import type { Finding } from '../guards/rule.js';
 import { CODE_RULES } from '../guards/rules/code/index.js';
 import { type GuardResult, runGuards } from '../guards/run.js';
+import { shareParsing } from '../guards/tracking/files.js';
 import { HARNESSES } from '../harnesses/index.js';
 import type { Change } from '../repo/change.js';
 import { openChange } from '../repo/diff.js';
@@ -41,13 +42,14 @@ function turnOf(git: Git, whole: Change, { base, snapshot, turnStart = base }: T
 async function guardTurn(
   { base, change, earlier }: Turn,
   contracts: LoadedContracts,
-  known: Finding[],
+  whole: GuardResult,
 ): Promise<Guarded['turn']> {
+  shareParsing(change, whole.context);
   const { findings, context } = await runGuards(
     { change, policy: contracts.policy, contractPaths: contracts.paths },
     CODE_RULES,
   );
-  const seen = new Set(known.map(({ id }) => id));
+  const seen = new Set(whole.findings.map(({ id }) => id));
   return { base, context, findings: findings.filter(({ id, path }) => earlier.has(path) && !seen.has(id)) };
 }
 
@@ -81,11 +83,11 @@ export async function collectFindings(
   contracts: LoadedContracts,
 ): Promise<Guarded> {
   const contractPaths = [...contracts.paths, ...installedFiles(change)];
-  const { findings, ...rest } = await runGuards({ change, policy: contracts.policy, contractPaths });
+  const whole = await runGuards({ change, policy: contracts.policy, contractPaths });
   const turn = turnOf(git, change, trees);
   return {
-    ...rest,
-    findings: [...contracts.findings, ...findings],
-    turn: turn && (await guardTurn(turn, contracts, findings)),
+    ...whole,
+    findings: [...contracts.findings, ...whole.findings],
+    turn: turn && (await guardTurn(turn, contracts, whole)),
   };
 }

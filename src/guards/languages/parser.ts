@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Language, Parser, TreeCursor } from 'web-tree-sitter';
 import { assetPath } from '../../system/assets.js';
+import { PLAIN_WASM } from '../../system/engine.js';
 
 export type Grammar =
   'javascript' | 'typescript' | 'tsx' | 'python' | 'go' | 'rust' | 'java' | 'ruby' | 'c-sharp' | 'php';
@@ -30,6 +31,8 @@ export interface Parsed {
 
 /** Everything that reads a tree recurses, so a deeper one is refused. */
 const MAX_DEPTH = 400;
+/** The build lowers the least that the parser accepts to this. */
+const INITIAL_MEMORY = 4 * 2 ** 20;
 const PUNCTUATION = new Set([...'()[]{},;."\'`']);
 
 function copyTree(cursor: TreeCursor, language: Language, damaged: boolean): Parsed | undefined {
@@ -74,10 +77,8 @@ const parsers = new Map<Grammar, Promise<{ parser: Parser; language: Language }>
 
 async function loadRuntime(): Promise<typeof import('web-tree-sitter')> {
   const treeSitter = await import('web-tree-sitter');
-  // Optimising the parser's code costs more than it saves: it doubles the time of a run over a few files.
-  // Set after the import, because a chunk that loads once a flag has changed loses its bytecode cache.
-  (await import('node:v8')).setFlagsFromString('--liftoff-only');
-  await treeSitter.Parser.init({ locateFile: () => assetPath('web-tree-sitter.wasm') });
+  (await import('node:v8')).setFlagsFromString(PLAIN_WASM);
+  await treeSitter.Parser.init({ locateFile: () => assetPath('web-tree-sitter.wasm'), INITIAL_MEMORY });
   return treeSitter;
 }
 

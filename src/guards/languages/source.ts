@@ -22,12 +22,18 @@ export class Source {
     this.text = text;
   }
 
-  parse(): Promise<void> {
-    this.#parsing ??= this.#read();
+  /** `twin` is the same file in another comparison, whose tree is taken over if it was made of the same text. */
+  parse(twin?: Source): Promise<void> {
+    this.#parsing ??= this.#read(twin);
     return this.#parsing;
   }
 
-  async #read(): Promise<void> {
+  async #read(twin?: Source): Promise<void> {
+    const places = ({ elided }: Source): string => elided.map(({ start, end }) => `${start}-${end}`).join();
+    if (twin?.root && twin.text === this.text && places(twin) === places(this)) {
+      [this.root, this.comments, this.errors] = [twin.root, twin.comments, twin.errors];
+      return;
+    }
     const language = languageOf(this.path);
     const grammar = language?.grammars[extensionOf(this.path)];
     if (!language || !grammar) return;

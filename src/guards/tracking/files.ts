@@ -1,3 +1,4 @@
+import type { Change } from '../../repo/change.js';
 import { groupBy } from '../../system/group.js';
 import { listSome } from '../../system/text.js';
 import { untouchedBodies } from '../languages/elision.js';
@@ -5,6 +6,7 @@ import { languageOf } from '../languages/index.js';
 import { mayHoldMarker } from '../languages/markers.js';
 import { isCode, isCollected, isForeign, isSupportPath, isTestArea } from '../languages/paths.js';
 import { Source } from '../languages/source.js';
+import type { GuardContext } from '../rule.js';
 import { linesOnlyIn, squeezed } from './bags.js';
 import { oncePerRun } from './once.js';
 
@@ -52,8 +54,15 @@ function urgency({ before, after, holdsTests }: CodeFile): number {
   return lost.length > 0 ? 4 : 3;
 }
 
+const earlierRuns = new WeakMap<Change, GuardContext>();
+
+/** Lets the guards of `change` use what an earlier run on the same snapshot has parsed. */
+export function shareParsing(change: Change, earlier: GuardContext): void {
+  earlierRuns.set(change, earlier);
+}
+
 /** The changed code, parsed as far as it needs to be and the budget allows. */
-export const codeFiles = oncePerRun(async ({ change, note }): Promise<CodeFile[]> => {
+export const codeFiles: (context: GuardContext) => Promise<CodeFile[]> = oncePerRun(async ({ change, note }) => {
   const code = change.files.filter(({ path }) => isCode(path) && !isForeign(path));
   // A file that only moved, and runs where it is now as it did before, has nothing to show.
   const place = (path: string): string => `${isCollected(path)}${isTestArea(path)}`;
@@ -89,6 +98,8 @@ export const codeFiles = oncePerRun(async ({ change, note }): Promise<CodeFile[]
     .filter(({ rank }) => rank > 0);
   // A changed helper can weaken a test that did not change itself.
   const isHelperChanged = files.some(({ path, isProduct }) => !isProduct && isSupportPath(path));
+  const earlier = earlierRuns.get(change);
+  const twins = new Map((earlier ? await codeFiles(earlier) : []).map((file) => [file.path, file]));
   let budget = MAX_RUN_CHARS;
   const mayHaveMoved = files.some(
     ({ holdsTests, before, after }) => holdsTests && before && linesOnlyIn(before.text, after?.text).length > 0,
@@ -100,7 +111,8 @@ export const codeFiles = oncePerRun(async ({ change, note }): Promise<CodeFile[]
     const { before, after } = file;
     if (before && after && file.holdsTests && !isHelperChanged)
       [before.elided, after.elided] = untouchedBodies(before.text, after.text);
-    for (const side of sidesOf(file)) await side.parse();
+    await before?.parse(twins.get(file.path)?.before);
+    await after?.parse(twins.get(file.path)?.after);
   }
 
   const tell = (what: string, which: CodeFile[]): void => {

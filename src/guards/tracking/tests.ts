@@ -45,13 +45,20 @@ function functionsIn(code: Code): Code[] {
   });
 }
 
+/** Of the trees that were read on their own, since two comparisons may share one. */
+const models = new WeakMap<Code, TestModel>();
+
 export function modelOf(
   source: Source,
   helpers: ReadonlySet<Code> = new Set(),
   isSupport = false,
 ): TestModel | undefined {
-  const language = languageOf(source.path);
-  return source.root && language && collectTests(source.root, language, helpers, isSupport);
+  const { root, path } = source;
+  const language = languageOf(path);
+  if (!root || !language) return undefined;
+  if (helpers.size > 0 || isSupport) return collectTests(root, language, helpers, isSupport);
+  if (!models.has(root)) models.set(root, collectTests(root, language, helpers, isSupport));
+  return models.get(root);
 }
 
 const MAX_SHARED_HELPERS = 300;
