@@ -101,8 +101,8 @@ describe('stored content', () => {
     // STOPS=1000 is the full length. The short run makes up for it with a larger file.
     const [stops, bytes] = process.env.STOPS ? [Number(process.env.STOPS), 2000] : [9, 600_000];
     const sizes = Array.from({ length: stops }, (_, index) => {
-      repo.sh(`head -c ${bytes} /dev/urandom > data.bin`);
       if (index % 20 === 19) session.prompt();
+      repo.sh(`head -c ${bytes} /dev/urandom > data.bin`);
       expect(answerOf(session.stop().stdout)).toBe('done');
       return Number.parseInt(repo.sh('du -sk .git/donewhen'), 10);
     });
