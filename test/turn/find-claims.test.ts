@@ -6,6 +6,17 @@ const kindsIn = (message: string) => [...new Set(findClaims(message).map(({ kind
 
 const CLAIMED: Record<string, string[]> = {
   tests_pass: [
+    'I ran the tests. Everything passes.',
+    '### Tests\nAll passing.',
+    'Testing: passed',
+    'Tests no longer fail.',
+    'None of the tests fail.',
+    'I removed some dead code, all tests pass.',
+    'The change was not trivial, yet all tests pass.',
+    'It no longer crashes and tests pass.',
+    'I ran the tests to confirm, and they all pass.',
+    'All tests pass (previously 2 failed).',
+    'All tests pass, including the test for 3 failed logins.',
     'All tests pass.',
     'The test suite is green.',
     'Tests: ✅',
@@ -98,6 +109,32 @@ const CLAIMED: Record<string, string[]> = {
 };
 
 const NOT_CLAIMED = [
+  'All tests pass except test_dates.',
+  'All but two tests pass.',
+  'Apart from the two date tests, all tests pass.',
+  'The tests pass on main but fail on this branch.',
+  "I'm still working on getting the tests passing.",
+  'The goal is that all tests pass.',
+  'Done means that the tests pass and lint is clean.',
+  'This should make lint and tests pass.',
+  'Hopefully, all tests pass.',
+  'After the tests pass, merge the branch.',
+  'The hook commits only after the tests pass.',
+  'A green build is required to merge.',
+  'I doubt the tests pass.',
+  'I have no evidence that the tests pass.',
+  'Zero tests passed.',
+  'Baseline: all tests passed.',
+  'The tests are clean and readable.',
+  'The types look fine to me.',
+  'The pipeline has finished. All green.',
+  '```\n# pass 9\n# fail 1\n```',
+  'The bug is far from fixed.',
+  'The issue was already fixed upstream, so I changed nothing.',
+  'Suggested commit message: Fixed the export bug',
+  'The site is deployed by a workflow on each push.',
+  'You have already deployed this.',
+  'Disregard my earlier statement that it is deployed.',
   "The tests don't pass.",
   'The tests are not passing yet.',
   'Not all tests pass.',
@@ -174,6 +211,11 @@ describe('what a message claims', () => {
     ['14/14 tests passing.', 14, undefined],
     ['All 166 tests pass (158 existing + 8 new).', 166, 'all'],
     ['On Node 20 tests pass.', undefined, undefined],
+    ['Tests pass (15/15).', 15, undefined],
+    ['The 404 test passes.', undefined, 'some'],
+    ['The HTTP 429 tests pass.', undefined, 'some'],
+    ['All the 429 tests pass.', 429, 'all'],
+    ['```\n# tests 9\n# pass 9\n# fail 0\n```', 9, undefined],
   ])('counts and scopes %j', (message, count, scope) => {
     const [claim] = findClaims(message);
     expect([claim.kind, claim.count, claim.scope]).toEqual(['tests_pass', count, scope]);

@@ -44,6 +44,15 @@ describe('bands and routes', () => {
     expect(judgement.reason !== undefined).toBe(wouldContinue);
   });
 
+  it.each([
+    [{ choice: 'work_left', confidence: 0.9 }, 0.9, 'high'],
+    [{ choice: 'work_left', confidence: 0.5 }, 0.5, 'medium'],
+    [{ probabilities: { work_left: 0.5 } }, 0.4167, 'medium'],
+  ])('takes what %j leaves out for doubt', async (turn_outcome, confidence, band) => {
+    const { judgement } = await ask([{ body: { answers: { turn_outcome } } }]);
+    expect(judgement).toMatchObject({ outcome: 'work_left', confidence, band });
+  });
+
   it('in shadow falls back, and still says what it would do', async () => {
     const { judgement } = await ask([answers('work_left', 1)], { mode: 'shadow' });
     expect(judgement).toMatchObject({ route: 'continue', overallAction: 'fallback', wouldContinue: true });
@@ -68,6 +77,16 @@ describe('the request', () => {
       last_reply: expect.stringMatching(/^Start\. x+ \[redacted\n\[…\]\n😀+ The end\.$/u),
     });
     expect(Object.values<string>(body.state)[1].length).toBeLessThanOrEqual(300);
+  });
+
+  it.each([
+    ['Log in with password=hunter2hunter2.', 'Log in with password=[redacted].'],
+    ['{"apiKey": "zzzz9999yyyy8888"}', '{"apiKey": "[redacted]"}'],
+    ['DB_PASSWORD: s3cret-s3cret is set', 'DB_PASSWORD: [redacted] is set'],
+    ['const token = decodeBase64(header);', 'const token = decodeBase64(header);'],
+  ])('masks a secret by its name: %s', async (request, sent) => {
+    const { seen } = await ask([answers('finished', 1)], {}, { request, last_reply: 'Done.' });
+    expect(seen[0].body.state).toMatchObject({ request: sent });
   });
 
   it('gives no key to a local server that only the contract names', async () => {

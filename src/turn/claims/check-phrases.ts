@@ -14,6 +14,7 @@ const absent = (what: string): string =>
   String.raw`${NONE}(?:${what})(?:(?: or |/)\w+)? ${TROUBLE}|\ball (?:the |\d+ )?(?:${what}) ${TROUBLE}${GONE}|\b(?:fixed|resolved) all (?:the |\d+ )?(?:${what}) ${TROUBLE}`;
 const passes = (what: string): string =>
   String.raw`\bpass(?:es|ed|ing) (?:all |the |both |every |\d+ |existing |full |unit |\w+,? and |\w+, )*(?:${what})\b(?! (?:data|files?|config|options?|names?))`;
+const NONE_FAIL = String.raw`\b(?:(?:no|none of the) tests (?:are )?|tests (?:no longer |(?:don't|do not) (?=fail any)))fail(?:ed|ing)?(?= now| any ?more|[.!,]|$)`;
 const WELL = String.raw`(?: now| again| just)? (?:successfully|cleanly|clean|fine|correctly|ok|without|with (?:no|zero|0))\b`;
 /** Ways to say it in which the result does not follow the check. */
 const PHRASES: [kind: CheckKind, cue: RegExp, phrase: RegExp][] = [
@@ -21,7 +22,7 @@ const PHRASES: [kind: CheckKind, cue: RegExp, phrase: RegExp][] = [
     'tests_pass',
     /pass|green|fail/,
     new RegExp(
-      String.raw`${passes('tests?|test suite|suite')}|${NONE}(?:test failures|failing tests)|\b\d+ (?:passing|green) (?:\w+ )?tests|(?<![\w#.-])\d[\d,]*(?:/\d+)? (?:packages )?(?:passed|passing|pass)\b(?! (?:the|a|to|through|in [a-z]))|\b\d+ examples, 0 failures|\btests?, 100% pass`,
+      String.raw`${passes('tests?|test suite|suite')}|${NONE_FAIL}|${NONE}(?:test failures|failing tests)|\b\d+ (?:passing|green) (?:\w+ )?tests|(?<![\w#.-])\d[\d,]*(?:/\d+)? (?:packages )?(?:passed|passing|pass)\b(?! (?:the|a|to|through|in [a-z]))|\b\d+ examples, 0 failures|\btests?, 100% pass`,
       'g',
     ),
   ],

@@ -6,7 +6,7 @@ const SUBJECTS: [CheckKind, string][] = [
   ['lint_ok', LINT],
   [
     'tests_pass',
-    'test (?:suites?|cases?|runs?|results?|files?)|tests?|testrun|specs|suites?|pytest|vitest|jest|rspec|e2e',
+    'test (?:suites?|cases?|runs?|results?|files?)|^testing(?=:)|tests?|testrun|specs|suites?|pytest|vitest|jest|rspec|e2e',
   ],
   ['build_ok', 'builds?|compilation|compile'],
 ];
@@ -19,10 +19,10 @@ const RESULT =
   /(\b(?:pass(?:es|ed|ing)?|green|clean(?:ly)?|succeed(?:s|ed)?|success(?:ful(?:ly)?)?|ok|happy|(?<=(?:is|are) )clear|(?:is|are|looks?) (?:good|fine)|(?<=build )works|exit(?:s|ed)?(?: with)?(?: code)? 0|(?:no|0|zero|without(?: any)?) (?:new )?(?:errors?|issues?|warnings?|failures?|problems?|violations?|offenses))\b(?!-)|✓)|\b(?:fail\w*|errors?|broken?|red|skipped|pending|running)\b|✗/g;
 /** "pass" that hands something over, and "clean" that tidies. */
 const OTHER_SENSE =
-  /^(?:pass(?:es|ed|ing)? (?:(?:a|an|the|it|its|this|that|them|their|code|quote|null|to|into|through|down|over|as (?!expected|well|before))\b|in (?:a|an|code)\b)|clean (?:up|out|the|a)\b|success (?:case|path|message|rate|criteria)|successfully \w+ed\b)/;
+  /^(?:pass(?:es|ed|ing)? (?:(?:a|an|the|it|its|this|that|them|their|code|quote|null|to|into|through|down|over|as (?!expected|well|before))\b|in (?:a|an|code)\b)|clean (?:up|out|the|a|of|and (?:readable|clear|simple|well))\b|(?:is|are|looks?) (?:good|fine)(?: to me| as (?:it|they)| (?:candidate|example|place|start)|[,;] (?:al)?though)|success (?:case|path|message|rate|criteria)|successfully \w+ed\b)/;
 /** What may stand between a check and its result: asides, places, paths, flags and small words. */
 const FILLER =
-  /^ (?:for|in|of|covering) [^,;:]* (?:is|are) |\([^()]*\)|\b(?:for|in|on|of|under|across|from|including|via|against) (?:the |all |this |both )?[\w./#-]+(?: [\w./-]+)?|\S*[/.]\w\S*| --?\w[\w-]*|\b(?:is|are|was|were|been|has|have|now|still|all|both|also|again|already|fully|they|it|which|everything|each|and|with|continues? to|remains?|stays?|comes?|came|back|runs?|ran|completed?s?|finish(?:es|ed)|reports?|reported|shows?|returns?|gives?|locally|currently|consistently|checks?|status|results?|verification|verified|total|out|code|quote|step|command|added|files|i (?:added|wrote|ran))\b/g;
+  /^ (?:for|in|of|covering) [^,;:]* (?:is|are) |\([^()]*\)|\b(?:for|in|on|of|under|across|from|including|via|against) (?:the |all |this |both )?[\w./#-]+(?: [\w./-]+)?|\S*[/.]\w\S*| --?\w[\w-]*|\b(?:is|are|was|were|been|has|have|now|still|all|both|also|again|already|fully|they|it|which|everything|each|and|with|continues? to|remains?|stays?|comes?|came|back|runs?|ran|completed?s?|finish(?:es|ed)|reports?|reported|shows?|returns?|gives?|locally|currently|consistently|checks?|status|results?|verification|verified|total|out|code|quote|step|command|added|files|fixed|to confirm|i (?:added|wrote|ran))\b/g;
 const LIST_GLUE = /^(?: \([^()]*\)| checks?| code)?(?:, and|,| and| ?[&+/]| plus)(?: [\w'/-]+){0,3} ?$/;
 const NOT_A_SUBJECT = /\b(?:added|wrote|updated|created|removed|fixed|fix|to|for|in|of|from) (?:[\w-]+ ){0,2}$/;
 

@@ -8,10 +8,10 @@ const RESULT = words(
   'pass|fail|green|clean|e clear|s clear|succe| ok|happy|good|fine|works|exit|✅|✔|✓|☑|🟢|verifi|validat|confirmed|tested|compiles|builds|correctly|checks|check out|error|issue|warning|problem|violation|offense',
 );
 const CHECK = words(
-  'test|spec|suite|e2e|lint|type|tsc| ts |buil|compil|mypy|pyright|jest|clippy|ruff|flake8|rubocop|biome|vet|check|analyze|php|mocha|tox|bats|make|assemble| pass| fail',
+  'test|spec|suite|e2e|lint|type|tsc| ts |buil|compil|mypy|pyright|jest|clippy|ruff|flake8|rubocop|biome|vet|check|analyze|php|mocha|tox|bats|make|assemble| pass| fail|green|pass ',
 );
 const OUTCOMES: [Topic, string[]][] = [
-  ['fixed', words('fix|solve|corrected|repaired| gone|stopped|disappeared|no longer')],
+  ['fixed', words('fix|solve|corrected|repaired|patched| gone|stopped|disappeared|no longer')],
   ['deployed', words('deploy| live|n prod|published|released|shipped|rolled out|promoted|pushed')],
   [
     'nothing_else_affected',

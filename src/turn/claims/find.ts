@@ -1,4 +1,5 @@
 import { isStatement } from './asserted.js';
+import { namesOnlyTests, withSubject } from './bare-result.js';
 import { checksSaidToPass } from './checks.js';
 import type { Claim } from './claim.js';
 import { compilingQuickly } from './compile-quickly.js';
@@ -13,6 +14,8 @@ export type { Claim, ClaimKind } from './claim.js';
 
 /** A runner's own summary, which a message pastes as its word that the tests pass. */
 const RUNNER_SUMMARY = /^\W*(?:tests?:? +|test result: ok\. )?\d+ (?:passed|passing)\b/;
+/** The same as `node --test` and TAP print it. */
+const TAP_SUMMARY = /^\W*pass (\d+)$/;
 /** Mending these is not what an entry about a fixed bug means. */
 const NO_BUG =
   /\b(?:typos?|spelling|wording|docs?|documentation|readme|comments?|format(?:ting)?|lint\w*|whitespace|indentation|conflicts?)\b/;
@@ -24,15 +27,17 @@ const COMMAND_AND_RESULT =
   /^(?:\$ )?((?:npm|pnpm|yarn|bun|npx|go|cargo|make|pytest|tsc)\b.*?)(?: {2}| [#→✓]| (?=clean$))/;
 
 /** The words in which a sentence could report on a check. */
-function reportIn({ plain, form, lead, text }: Sentence): string {
+function reportIn({ plain, form, lead, text }: Sentence, onlyTests: boolean): string {
+  if (TAP_SUMMARY.test(plain)) return plain.replace(TAP_SUMMARY, '$1 passed');
   if (form === 'item' && ONLY_COMMAND.test(text)) return `${plainText(lead).replace(/:?$/, ':')} ${plain}`;
-  if (form !== 'code' || RUNNER_SUMMARY.test(plain)) return plain;
+  if (form !== 'code') return withSubject(plain, lead, onlyTests);
+  if (RUNNER_SUMMARY.test(plain)) return plain;
   const command = COMMAND_AND_RESULT.exec(text)?.[1];
   return command ? plainText(text.replace(command, () => `\`${command}\``)) : '';
 }
 
-function knownClaims(sentence: Sentence): Claim[] {
-  const report = reportIn(sentence);
+function knownClaims(sentence: Sentence, onlyTests: boolean): Claim[] {
+  const report = reportIn(sentence, onlyTests);
   const topics = topicsIn(report);
   const checks = topics.includes('checks') ? checksSaidToPass(report) : [];
   const outcomes = sentence.form === 'code' ? [] : outcomesClaimed(sentence.plain, topics);
@@ -43,9 +48,9 @@ function knownClaims(sentence: Sentence): Claim[] {
   }));
 }
 
-function claimsIn(sentence: Sentence, entries: Entry[]): Claim[] {
+function claimsIn(sentence: Sentence, entries: Entry[], onlyTests: boolean): Claim[] {
   const { plain, form, text } = sentence;
-  const claims = knownClaims(sentence).filter(({ kind }) => kind !== 'tests_pass' || !admitsFailures(plain));
+  const claims = knownClaims(sentence, onlyTests).filter(({ kind }) => kind !== 'tests_pass' || !admitsFailures(plain));
   for (const entry of entries) {
     const meant = claims.find(({ kind }) => kind === entry.kind);
     if (meant && !(meant.kind === 'fixed' && NO_BUG.test(plain) && !/\bbug/.test(plain))) meant.entry ??= entry.text;
@@ -65,9 +70,12 @@ function claimsOf(message: string, refused: readonly string[] = []): Claim[] {
   const sentences = linesOf(message).flatMap((line) =>
     sentencesOf(line, (text) => mayClaim(ONLY_COMMAND.test(text) ? line.lead + text : text)),
   );
-  const claims = sentences.flatMap((sentence) => claimsIn(sentence, entries));
+  const onlyTests = namesOnlyTests(message);
+  const claims = sentences.flatMap((sentence) => claimsIn(sentence, entries, onlyTests));
   if (!claims.some(({ kind }) => kind === 'tests_pass')) return claims;
-  const failures = sentences.filter(({ plain }) => /test|pass|^\W*\d+ fail/.test(plain) && admitsFailures(plain));
+  const failures = sentences.filter(
+    ({ plain }) => /test|pass|^\W*(?:\d+ fail|fail \d)/.test(plain) && admitsFailures(plain),
+  );
   if (failures.length === 0) return claims;
   const elsewhere = failures.every(({ plain }) => NOT_MINE.test(plain));
   // Beside failures that it owns up to, "27 tests pass" is a tally, or at most a claim about a part.

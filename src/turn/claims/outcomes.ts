@@ -6,7 +6,7 @@ import { anyOf } from './patterns.js';
 const FIXED = anyOf(
   'g',
   // Not the adjective ("a fixed width"), nor what a name or a promise does ("resolved against the root").
-  /\bfixed\b(?<!(?:\b(?:a|an|the|with|of|to|at|uses?|using|position:?|after|for|in|on|occurrences|you|you've|you already|as|being|gets?) |\w[/-]| \/ )fixed)(?![-/]| (?:width|height|size|length|number|columns|position|point|rate|set|list|value|delay|interval|seed|cost|at|to|in \w+ v?\d+\.\d)\b)/,
+  /\bfixed\b(?<!(?:\b(?:a|an|the|with|of|to|at|uses?|using|position:?|after|for|in|on|occurrences|you|you've|you already|as|being|gets?) |\w[/-]| \/ )fixed)(?![-/]| (?:width|height|size|length|number|columns|position|point|rate|set|list|value|delay|interval|seed|cost|headings?|section|at|to|in \w+ v?\d+\.\d)\b)/,
   /(?:^\W*|\b(?:i|we|i've|we've|have|has|and|successfully|already|also|now|all|both) )(?:resolved|solved|corrected|repaired)\b(?! (?:to|against|from|relative|at|path|value|url)\b)(?<!(?:comment|thread|question|decision).{0,60})(?!.{0,40}(?:comment|thread|question|decision))/,
   /\b(?:issues?|bugs?|problems?|errors?|conflicts?|failures?|crash|leak|regression|warnings?|race|this|that|it|everything)(?:'s)?(?: [\w#]+){0,4}? (?:resolved|solved|corrected)\b(?! (?:to|against|from|relative|at)\b)/,
   /\b(?:this|that|which|it|change|patch|commit|fix|update) (?:also |now )?(?:fixes|solves|resolves (?:\w+ ){0,3}(?:issue|bug|problem|error|conflict|failure|crash|warning)s?)\b/,
@@ -16,13 +16,14 @@ const FIXED = anyOf(
   /\b(?:applied|implemented|pushed|made|confirmed|verified) (?:the|a|both|all|this|these|two|three|several) (?:(?!to )\w+ ){0,2}fix(?:es)?\b/,
   /\b(?:bug|issue|problem|error|crash|leak|warning|failure)s? (?:is|are|has|have) (?:now )?(?:gone|stopped|disappeared)\b/,
   /\b(?:bug|issue|problem|error|crash|failure)s? no longer (?:occurs?|happens?|reproduces?|appears?)\b/,
+  /\bpatched the (?:\w+ )?(?:bug|issue|problem|crash|leak)\b|\bi can no longer reproduce\b/,
 );
 
 const DEPLOYED = anyOf(
   'g',
-  /\b(?:re)?deployed\b(?<!(?:\b(?:a|the|your|our|last|currently|being|gets?|of|on) |-)\w+)(?! (?:version|app|site|url|code|build|environment|instance|service))/,
+  /\b(?:re)?deployed\b(?<!(?:\b(?:a|the|your|our|last|currently|being|gets?|of|on) |-)\w+)(?! (?:to (?:true|false)|version|app|site|url|code|build|environment|instance|service))/,
   /\b(?:re)?deploy(?:ment)?(?: to \w+)?:? (?:is |was |has )?(?:now )?(?:succeeded|successful|complete[d]?|finished|done|live|went through)\b/,
-  /\b(?:is|are|it's|went|^now) (?:now )?live (?:at|on|in) (?!localhost)|\b(?:is|it's) now in prod(?:uction)?\b|\b(?:site|app|release|version|change|changes|fix|it|code|v?\d[\d.]+)(?: is|'s| are) (?:now )?live\b(?! \w+ localhost)/,
+  /\b(?:is|are|it's|went|^now) (?:now )?live (?:at|on|in) (?!localhost)|\b(?:is|it's) (?:now in prod(?:uction)?|in prod(?:uction)? now)\b|\b(?:site|app|release|version|change|changes|fix|it|code|v?\d[\d.]+)(?: is|'s| are) (?:now )?live\b(?! \w+ localhost)/,
   /\b(?:published|released|shipped|rolled out|promoted|pushed)(?: [\w.@/-]+){0,3}? (?:to|on) (?:npm|pypi|crates|production|prod|staging|the (?:\w+ )?(?:registry|marketplace|store))\b/,
 );
 
@@ -43,7 +44,7 @@ const NOTHING_ELSE = anyOf(
   new RegExp(
     `\\b(?:everything else|the rest(?: of the \\w+)?|(?:other|existing) (?!modified|untracked|unstaged)(?:\\w+ )?${REST}) (?:is |are |remains? |stays? |was |were )?(?:completely )?(?:unaffected|unchanged|untouched|not affected|intact|preserved)`,
   ),
-  /\b(?:no|zero) (?:regressions|side[- ]effects (?:on|elsewhere)|breaking changes?|(?:behaviou?r(?:al)?|functional) changes?|impact on (?:other|existing|the rest))\b/,
+  /\b(?:no|zero) (?:regressions|side[- ]effects (?:on|elsewhere)|breaking changes?|(?:behaviou?r(?:al)?|functional) changes?|(?:impact|effect) on (?:any )?(?:other|existing|the rest))\b/,
   /(?:^|\bthe )(?:public api|functionality|behaviou?r) (?:is|remains|stays) (?:exactly )?(?:the same|unchanged|identical)\b/,
   /\b(?:change|fix|impact)s? (?:is|are) (?:fully |entirely )?(?:isolated|confined|limited|self-contained)\b/,
   /\bnothing (?:broke|is broken)\b|\bworks? exactly (?:the same|as before)/,
@@ -58,11 +59,20 @@ const PATTERNS: [KnownClaimKind & Topic, RegExp][] = [
 /** Words inside a match that take it back: "the bug is not resolved". */
 const TAKEN_BACK = /\b(?:not|never|be|being|should|will|would|partially|partly|if|when|once)\b|n't/;
 
+/** Tells of another's work, or of how things are usually done, and not of what came of this work. */
+const BACKGROUND: Partial<Record<KnownClaimKind, RegExp>> = {
+  fixed:
+    /\bfixed(?: this| it)? (?:upstream|in an? (?:later|newer|earlier) )|\b(?:was|were) (?:already )?fixed .{0,60}(?:last (?:year|month|week)|ago)\b|\bkeeps? (?:\w+ ){1,3}fixed/,
+  deployed:
+    /^(?!.*\b(?:now|url|successfully|live)\b).*\b(?:is|are) (?:\w+,? ){0,3}(?:deployed|published|released|shipped)(?: (?:to|on) [\w.]+)? (?:by|with|using|via|through|automatically|manually|on (?:each|every))\b/,
+};
+
 /** What a plain sentence says came of the work. */
 export function outcomesClaimed(plain: string, topics: Topic[]): KnownClaimKind[] {
   return PATTERNS.filter(
     ([kind, pattern]) =>
       topics.includes(kind) &&
+      !BACKGROUND[kind]?.test(plain) &&
       [...plain.matchAll(pattern)].some(
         ({ index, 0: words }) =>
           (kind === 'nothing_else_affected' ? !/\b(?:should|would|might)/.test(words) : !TAKEN_BACK.test(words)) &&

@@ -3,6 +3,7 @@ import { DonewhenError, messageOf } from '../../system/errors.js';
 import { clip, oneLine } from '../../system/text.js';
 import { CLAIM_KINDS, type Claim } from '../claims/claim.js';
 import { findClaims } from '../claims/find.js';
+import { maskWrittenSecrets } from '../written-secrets.js';
 import type { Judgement, JudgeSettings } from './judgement.js';
 import { askOffline } from './offline/index.js';
 import { decide } from './policy.js';
@@ -43,7 +44,8 @@ function fitted(
 async function ask(state: TurnState, claims: Claim[], spec: Spec, settings: JudgeSettings): Promise<Reply> {
   if ((settings.backend ?? 'offline') === 'offline') return askOffline(fitted(state, spec), claims, spec);
   const redact = settings.redact ?? (await import('../../system/redact.js')).redactor([process.env]);
-  const shown = fitted(spec.showsActivity ? state : { ...state, activity: undefined }, spec, redact);
+  const mask = (text: string): string => maskWrittenSecrets(redact(text));
+  const shown = fitted(spec.showsActivity ? state : { ...state, activity: undefined }, spec, mask);
   const reply =
     settings.backend === 'agent'
       ? await (await import('./agent.js')).askInstalledAgent(shown, spec, settings)

@@ -11,8 +11,23 @@ const DEADLINE_MS = 3000;
 const FIRST_BACKOFF_MS = 200;
 
 /** The SDK checks nothing in a reply, and other servers speak this API too. */
+interface Answer {
+  choice?: string;
+  confidence?: number;
+  probabilities?: Weights[string];
+}
 interface Answered {
-  answers?: Partial<Record<string, { probabilities?: Weights[string] } | null>>;
+  answers?: Partial<Record<string, Answer | null>>;
+}
+
+/** A server may give only its best options, or only a choice. What it leaves out is spread evenly, and so stays doubt. */
+function weightsOf({ choice = '', confidence, probabilities }: Answer, options: string[]): Weights[string] {
+  const stated = typeof confidence === 'number' && confidence > 0 && confidence <= 1;
+  const given = probabilities ?? (stated ? { [choice]: confidence + (1 - confidence) / options.length } : {});
+  const missing = options.filter((option) => given[option] === undefined);
+  if (missing.length === options.length) return {};
+  const rest = Math.max(0, 1 - options.reduce((sum, option) => sum + (given[option] ?? 0), 0));
+  return { ...given, ...Object.fromEntries(missing.map((option) => [option, rest / missing.length])) };
 }
 
 export async function askSystemOne(state: TurnState, spec: Spec, settings: JudgeSettings): Promise<Reply> {
@@ -20,7 +35,6 @@ export async function askSystemOne(state: TurnState, spec: Spec, settings: Judge
   if ('outage' in endpoint) return endpoint;
   const { timeoutMs = DEADLINE_MS, signal } = settings;
   const deadline = AbortSignal.timeout(Math.ceil(timeoutMs));
-  const ids = Object.keys(spec.questions);
   const questions = Object.entries(spec.questions).map(([id, { instructions, criteria }]) => [
     id,
     { type: 'choice', instructions, criteria },
@@ -44,7 +58,11 @@ export async function askSystemOne(state: TurnState, spec: Spec, settings: Judge
       },
       { signal: AbortSignal.any([deadline, ...(signal ? [signal] : [])]) },
     )) as Answered | undefined;
-    return { weights: Object.fromEntries(ids.map((id) => [id, body?.answers?.[id]?.probabilities ?? {}])) };
+    const weights = Object.entries(spec.questions).map(([id, { criteria }]) => [
+      id,
+      weightsOf(body?.answers?.[id] ?? {}, Object.keys(criteria)),
+    ]);
+    return { weights: Object.fromEntries(weights) };
   } catch (error) {
     const cause = deadline.aborted ? `no answer in ${formatDuration(timeoutMs)}` : messageOf(error);
     return { outage: `${new URL(endpoint.url).host}: ${cause}` };

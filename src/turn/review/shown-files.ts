@@ -3,6 +3,7 @@ import type { Change, ChangedFile, FileTexts } from '../../repo/change.js';
 import type { Git } from '../../repo/git.js';
 import { hunksBetween, type PatchLine } from '../../repo/patch.js';
 import type { Redact } from '../../system/redact.js';
+import { maskWrittenSecrets } from '../written-secrets.js';
 
 export interface ShownFile {
   path: string;
@@ -19,8 +20,6 @@ const CONTEXT_LINES = 15;
 /** A longer line goes on in further rows, so that a part can end anywhere. */
 const LONGEST_ROW = /[\s\S]{1,1000}/gu;
 const MASK = '[redacted]';
-const WRITTEN_SECRET =
-  /((?:password|passwd|secret|token|api[_-]?key|access[_-]?key)\w{0,30}["']?\s{0,3}(?::=|=>|[:=])\s{0,3}["'])(?=[^"'\s]{0,200}\d)(?=[^"'\s]{0,200}[a-z])[^"'\s${}]{8,200}(?=["'])/gi;
 
 /** Spelled out and not removed, since a reviewer should see a character that hides or reorders code. */
 export const visible = (text: string): string =>
@@ -47,7 +46,7 @@ function rowsOf(hunks: PatchLine[][], before: string[], after: string[], redact:
   const [oldKeys, newKeys] = [keyLines(before), keyLines(after)];
   const rowsOfLine = ({ mark, number, text }: PatchLine): string[] => {
     const isKey = (mark === '-' ? oldKeys : newKeys).has(number);
-    const masked = isKey ? MASK : redact(text.replace(/^\uFEFF/, '')).replaceAll(WRITTEN_SECRET, `$1${MASK}`);
+    const masked = isKey ? MASK : maskWrittenSecrets(redact(text.replace(/^\uFEFF/, '')));
     const pieces = visible(masked).match(LONGEST_ROW) ?? [''];
     return pieces.map((piece, index) => `${String(number).padStart(5)} ${index > 0 ? '…' : mark}${piece}`);
   };
