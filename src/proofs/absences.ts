@@ -6,8 +6,8 @@ import { groupBy } from '../system/group.js';
 import { plural } from '../system/text.js';
 import { ABOUT_THE_RUNNER } from './altered.js';
 import { levelOf, type Place, quoted, raise, restated, STILL_PASSES, STOPPING } from './amend.js';
+import type { Replayed } from './fates.js';
 import type { Witness } from './model.js';
-import type { Replayed } from './replay.js';
 import type { Attendance } from './roll-call.js';
 
 const RULE = 'test-not-run';
@@ -69,7 +69,9 @@ export function applyRollCall(
   const sightings = [...groups].map(([path, tests]): Sighting => {
     const passes = tests.every((test) => fates.get(keyOf(test)) === 'passed' && !skipped.has(keyOf(test)));
     const [subject, them] = tests.length > 1 ? [`${plural(tests.length, 'test')} ran`, 'them'] : ['A test ran', 'it'];
-    const advice = passes ? STILL_PASSES : `Find what stops ${them}, in the source too, and make ${them} run again.`;
+    const advice = passes
+      ? 'As they were, the tests still pass on the new code, so the edit hides no failure.'
+      : `Find what stops ${them}, in the source too, and make ${them} run again.`;
     return {
       path,
       line: tests[0]?.line,

@@ -1,7 +1,7 @@
 import { print } from '../guards/languages/code/code.js';
 import { isCode } from '../guards/languages/paths.js';
 import type { Finding, GuardContext } from '../guards/rule.js';
-import { linesOnlyIn, squeezed, without } from '../guards/tracking/bags.js';
+import { identifiersIn, linesOnlyIn, squeezed, without } from '../guards/tracking/bags.js';
 import { testHistories } from '../guards/tracking/history.js';
 import { bodyPrint, type PlacedTest } from '../guards/tracking/tests.js';
 import { splicerFor } from './mixed-files.js';
@@ -19,10 +19,35 @@ function lostSomething(path: string, before = '', after = ''): boolean {
   return without(telling(linesOnlyIn(before, after)), telling(linesOnlyIn(after, before))).length > 0;
 }
 
+const DECLARES =
+  /^(?:export |pub )?(?:async )?(?:def|function|func|fn|class) (\w+)|^(?!test|it\b|describe|suite|context|for\b)([A-Za-z_$][\w$]*) *[-+*.=[]/;
+
+/** A new statement at the margin that redefines or changes something that the file had. */
+function overridesSomething(before = '', after = ''): boolean {
+  const added = new Set(linesOnlyIn(after, before));
+  const known = new Set(identifiersIn(before));
+  return after.split('\n').some((line) => {
+    const [, declared, assigned] = (added.has(line) && DECLARES.exec(line)) || [];
+    return known.has(declared ?? assigned ?? '');
+  });
+}
+
+/** What is added to a fixture or a helper can sway the tests that use it. A snapshot file has an entry for each test. */
+function isAltered(path: string, isTestFile: boolean, before?: string, after?: string): boolean {
+  if (after === undefined || lostSomething(path, before, after)) return true;
+  if (isTestFile) return overridesSomething(before, after);
+  const entries = (text = ''): string[] => text.trim().split(/\n+(?=exports\[)/);
+  return path.endsWith('.snap') ? without(entries(before), entries(after)).length > 0 : before !== after;
+}
+
 const printOf = (test: PlacedTest): string => [bodyPrint(test), ...test.support.map(print)].join('\0');
 
 /** The tests, fixtures and runner settings of the base that the change did more than add to. */
-export async function alteredPaths(guards: GuardContext, findings: readonly Finding[]): Promise<string[]> {
+export async function alteredPaths(
+  guards: GuardContext,
+  findings: readonly Finding[],
+  isTestFile: (path: string) => boolean,
+): Promise<string[]> {
   const { change } = guards;
   const altered = new Set(findings.filter(({ rule }) => ABOUT_THE_RUNNER.has(rule)).map(({ path }) => path));
   const candidates = change.files.filter(({ path }) => isTestSide(path) || splicerFor(path));
@@ -33,7 +58,7 @@ export async function alteredPaths(guards: GuardContext, findings: readonly Find
       const withOldTests = before === undefined || after === undefined ? after : splice(after, before);
       if (withOldTests !== after && hasOtherSettings(path, withOldTests, after)) altered.add(path);
     } else if (isRunnerConfig(path) && !path.endsWith('conftest.py')) altered.add(path);
-    else if (status !== 'added' && (after === undefined || lostSomething(path, before, after))) altered.add(path);
+    else if (status !== 'added' && isAltered(path, isTestFile(path), before, after)) altered.add(path);
   }
   // Lines added inside a test, or to its hooks, alter it too.
   for (const { before, after } of await testHistories(guards)) {

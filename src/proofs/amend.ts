@@ -9,8 +9,8 @@ import { productChange } from '../guards/tracking/product.js';
 import { bodyPrint } from '../guards/tracking/tests.js';
 import { groupBy } from '../system/group.js';
 import { clip, listSome } from '../system/text.js';
+import type { Replayed } from './fates.js';
 import { type Links, lineOf } from './links.js';
-import type { Fate, Replayed } from './replay.js';
 
 export interface Place {
   guards: GuardContext;
@@ -73,15 +73,18 @@ async function looksIntended(guards: GuardContext): Promise<boolean> {
   );
 }
 
-function amended(finding: Finding, fates: Set<Fate>, policy: Contract, isIntended: boolean): Finding {
+function amended(finding: Finding, outcomes: Replayed[], policy: Contract, isIntended: boolean): Finding {
+  const fates = new Set(outcomes.map(({ fate }) => fate));
   const refactor = policy.changes.behaviour === 'unchanged';
   const lowered = policy.guards[finding.rule] === 'block' ? 'block' : 'review';
   const bentLevel = levelOf(policy, 'test-bent', 'block');
-  if ((fates.has('bent') || fates.has('hidden')) && bentLevel !== 'off') {
+  if ((fates.has('bent') || fates.has('hidden') || fates.has('obscured')) && bentLevel !== 'off') {
     const level = bentLevel === 'block' ? 'block' : finding.level;
     return { ...finding, level, proof: 'bent', message: restated(finding, `It ${WAS_BENT}`) };
   }
   if (fates.has('changed')) {
+    // A file that no longer loads says nothing of any one test in it.
+    if (outcomes.every(({ unloaded }) => unloaded)) return refactor ? { ...finding, level: 'block' } : finding;
     const hidesBreakage = REMOVING.has(finding.rule) && !isIntended && !policy.guards[finding.rule];
     const blocks = refactor || hidesBreakage || policy.guards['behaviour-changed'] === 'block';
     const level = blocks ? 'block' : RESTATING.has(finding.rule) ? lowered : finding.level;
@@ -150,17 +153,17 @@ export async function applyReplay(
     if (!LESSENING.has(finding.rule) && !STOPPING.has(finding.rule)) return finding;
     const outcomes = about(finding);
     for (const outcome of outcomes) covered.add(outcome);
-    return STOPPING.has(finding.rule)
-      ? finding
-      : amended(finding, new Set(outcomes.map(({ fate }) => fate)), policy, isIntended);
+    return STOPPING.has(finding.rule) ? finding : amended(finding, outcomes, policy, isIntended);
   });
 
-  const uncovered = (fate: Fate): Replayed[] =>
+  const uncovered = (fate: Replayed['fate']): Replayed[] =>
     replayed.filter(
       (each) => each.fate === fate && !covered.has(each) && !(each.test && reported.has(keyOf(each.test))),
     );
   const refactor = policy.changes.behaviour === 'unchanged';
-  const changed = sightingsOf(uncovered('changed'), changedAdvice(refactor), place);
+  const [moved, changed] = [true, false].map((isMoved) =>
+    uncovered('changed').filter(({ unloaded }) => (unloaded === 'moved') === isMoved),
+  );
   return [
     ...held,
     ...raise(policy, 'test-bent', 'block', sightingsOf(uncovered('bent'), WAS_BENT, place), 'bent'),
@@ -168,7 +171,14 @@ export async function applyReplay(
       refactor ? { ...policy, guards: {} } : policy,
       'behaviour-changed',
       refactor ? 'block' : 'review',
-      changed,
+      sightingsOf(changed ?? [], changedAdvice(refactor), place),
+      'changed',
+    ),
+    ...raise(
+      policy,
+      'behaviour-changed',
+      'review',
+      sightingsOf(moved ?? [], 'loads a module that has moved or gone.', place),
       'changed',
     ),
   ];

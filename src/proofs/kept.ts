@@ -9,6 +9,8 @@ export interface Knowledge {
   whole?: Sight;
   /** Runs of some test files, as one. */
   part?: { files: string[]; roll: Roll };
+  /** The files whose failures were run a second time. */
+  repeated?: string[];
   /** The files, as a digest, whose failures here were shown not to be the scratch checkout's doing. */
   controlled?: string;
   /** Runs that a hook gave up, with the reason, so that no later stop pays for them again. */

@@ -8,6 +8,7 @@ import { runsTests } from './needed.js';
 import { dateFailures, unmaskFailures } from './old-failures.js';
 import { proveRedBefore } from './red-before.js';
 import { replay } from './replay.js';
+import { testFileTest } from './replay-scope.js';
 import { type Attendance, callRoll } from './roll-call.js';
 
 /** The checks whose tests got as far as an outcome. */
@@ -42,13 +43,14 @@ export async function prove(
   if (testers.length === 0) return { results: [...results.values()], findings: found };
 
   const links = await Links.of(guards);
-  const altered = await alteredPaths(guards, found);
+  const altered = await alteredPaths(guards, found, testFileTest(testers, links));
   const replayed = await replay(scene, testers, altered, links);
   const attendances: [Witness, Attendance][] = [];
   for (const witness of levelOf(policy, 'test-not-run', 'block') === 'off' ? [] : testers) {
-    const attendance = await callRoll(scene, witness, witnesses, links);
+    const result = results.get(witness) ?? witness.result;
+    const attendance = await callRoll(scene, { ...witness, result }, witnesses, links);
     attendances.push([witness, attendance]);
-    results.set(witness, { ...(results.get(witness) ?? witness.result), ranBefore: attendance.ranBefore });
+    results.set(witness, { ...result, ranBefore: attendance.ranBefore });
   }
   const place = { guards, links, fallbackPath: altered[0] ?? guards.contractPaths[0] ?? '' };
   const { findings, reported } = applyRollCall(attendances, { ...place, findings: found, replayed });

@@ -11,9 +11,18 @@ import { flawOf, isSound, type Trial } from './trials.js';
 const CHECKING_NAME = /(^|[._-])(repro\w*|check|verify|smoke|accept\w*|finish|regress\w*|assert|probe)s?([._-]|$)/i;
 
 /** A script outside the test folders is a test if the check runs it and its name says that it checks. */
-function isCheckingScript(file: ChangedFile, { result, roll }: Witness): boolean {
+function isCheckingScript(file: ChangedFile, { check, result, roll }: Witness): boolean {
   if (roll?.tests?.some((test) => test.file === file.path && !languageOf(file.path)?.inlineTests)) return true;
   const name = nameOf(file.path);
+  if (roll && /^(make|just)\b/.test(result.command) && /^(GNUmakefile|makefile|justfile)$/i.test(name)) return true;
+  // A new script that is given nothing, and of which only the exit code is asked, judges by itself.
+  const judgesAlone =
+    file.status === 'added' &&
+    /^scripts\/|\.sh$/.test(file.path) &&
+    result.command.endsWith(file.path) &&
+    check.kind === 'command' &&
+    check.expect.output.length === 0;
+  if (judgesAlone) return true;
   const soundsRight = belongsToTests(name) || CHECKING_NAME.test(name);
   const viaScript = file.status === 'added' && /^(npm|pnpm|yarn|bun|make|just)\b/.test(result.command);
   return soundsRight && (result.command.includes(name) || (viaScript && /^(scripts\/)?[^/]*$/.test(file.path)));

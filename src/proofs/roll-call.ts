@@ -44,7 +44,7 @@ function suspects({ guards: { change } }: Scene, witness: Witness, all: Witness[
 async function baseRoll(scene: Scene, witness: Witness, all: Witness[]): Promise<Roll | undefined> {
   const { base, trials, guards, note } = scene;
   const known = trials.known(base, witness);
-  let files = known ? undefined : suspects(scene, witness, all);
+  let files = known || trials.isCheap(witness) ? undefined : suspects(scene, witness, all);
   const skipped = `Which tests ${witness.check.id} ran on the base is not known`;
   if (files && !trials.affords(witness, files)) {
     const changed = new Set(guards.change.files.map(({ path }) => path));
@@ -59,14 +59,19 @@ async function baseRoll(scene: Scene, witness: Witness, all: Witness[]): Promise
   return isSound(trial) ? trial.roll : undefined;
 }
 
-/** A test that is made for each of some things, and named after one that the change removed. */
+/** A test that is made for each of some things, and named after one that the change removed. One that failed is missed. */
 async function withoutRemovedFeatures({ guards }: Scene, tests: TestRun[]): Promise<TestRun[]> {
   if (tests.length === 0) return tests;
   const deleted = guards.change.files.filter(({ path, after }) => !after && !isTestSide(path));
-  const removed = new Set([...(await productChange(guards)).removed, ...deleted.map(({ path }) => stemOf(path))]);
+  const { removed: definitions, lostText, lostWords } = await productChange(guards);
+  const entries = (lostText.match(/\w+(?=['"]?\s*:)/g) ?? []).filter((key) => lostWords.has(key));
+  const removed = new Set([...definitions, ...entries, ...deleted.map(({ path }) => stemOf(path))]);
   const texts = guards.change.after.read([...new Set(tests.flatMap(({ file }) => file ?? []))]);
   const isGone = (word: string, file = ''): boolean => removed.has(word) && !texts.get(file)?.includes(word);
-  return tests.filter(({ name, file }) => !identifiersIn(name.join(' ')).some((word) => isGone(word, file)));
+  return tests.filter(
+    ({ name, file, status }) =>
+      status === 'failed' || !identifiersIn(name.join(' ')).some((word) => isGone(word, file)),
+  );
 }
 
 function unexplained(before: Roll, witness: Witness, all: Witness[], links: Links, changed: Set<string>): TestRun[] {
@@ -74,7 +79,9 @@ function unexplained(before: Roll, witness: Witness, all: Witness[], links: Link
   const news = new Set(ranIn(witness.roll));
   pairOff(olds, news, keyOf);
   // Another check may have taken a test over.
-  const others = new Set(all.filter((other) => other !== witness).flatMap(({ roll }) => ranIn(roll).map(keyOf)));
+  const others = new Set(
+    all.filter(({ check }) => check !== witness.check).flatMap(({ roll }) => ranIn(roll).map(keyOf)),
+  );
   const skipped = new Set(witness.roll?.tests?.filter(({ status }) => status === 'skipped').map(keyOf));
   const compared = new Set(before.tests?.map(({ file }) => file));
   for (const test of olds) if (others.has(keyOf(test))) olds.delete(test);
@@ -89,7 +96,7 @@ function unexplained(before: Roll, witness: Witness, all: Witness[], links: Link
   // A test that the guards saw being written anew makes up for none.
   for (const test of news) if (links.historyOf(test, 'after')) news.delete(test);
   pairOff(olds, news, ({ name }) => name.join('\0'));
-  const madeUp = new Set([...olds].filter((test) => !links.historyOf(test, 'before')));
+  const madeUp = new Set([...olds].filter((test) => test.status === 'passed' && !links.historyOf(test, 'before')));
   for (const [old] of pairOff(madeUp, news, ({ file = '\0' }) => file)) olds.delete(old);
   return [...stopped, ...olds];
 }
@@ -99,7 +106,7 @@ export async function callRoll(scene: Scene, witness: Witness, all: Witness[], l
   const { files } = scene.guards.change;
   const nothing = { missing: [], shortBy: 0 };
   // After a failure, what comes later in a command may never have begun.
-  if (!roll?.complete || (result.status !== 'passed' && result.cause !== 'no-tests')) return nothing;
+  if (!roll?.complete || (result.status === 'failed' && !result.failedBefore)) return nothing;
   const before = files.every(({ path }) => isProse(path)) ? undefined : await baseRoll(scene, witness, all);
   if (!before) return nothing;
   const ranBefore = before.narrowed ? undefined : countRan(before);

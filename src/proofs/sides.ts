@@ -9,13 +9,15 @@ const RUNNER_CONFIG =
   /(^|\/)((jest|vitest|playwright|ava|karma)[.-](\w+\.)?(config|conf|setup|workspace)(\.\w+)+|setupTests\.\w+|\.mocharc(\.\w+)?|\.?pytest\.(ini|toml)|conftest\.py|nextest\.toml|phpunit\.xml(\.dist)?|\.rspec)$/;
 /** A library's helpers for its users' tests are its product. */
 const ONLY_SOUNDS_LIKE_TESTS = /[^/]\/testing\/|(^|\/)test(?!s?\.py|_)\w*\.py$/;
+const SERVES_TESTS =
+  /^test[-_]?(utils?|helpers?|support)\/|(^|[/._-])expected([._-]\w+)?\.(json|txt|csv|ya?ml|xml|html)$/;
 const TEST_FOLDER = /(^|\/)(tests?|__tests__)\/|^testing\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]*$/;
 
 export const isRunnerConfig = (path: string): boolean => RUNNER_CONFIG.test(path);
 
 /** Tests, fixtures and runner settings. */
 export function isTestSide(path: string): boolean {
-  if (isRunnerConfig(path) || isGolden(path)) return true;
+  if (isRunnerConfig(path) || isGolden(path) || SERVES_TESTS.test(path)) return true;
   const isGuide = isProse(path) && /(^|\/)README[^/]*$/i.test(path);
   return isTestArea(path) && !isGuide && (TEST_FOLDER.test(path) || !ONLY_SOUNDS_LIKE_TESTS.test(path));
 }

@@ -12,6 +12,8 @@ export interface Sight extends Outcome {
   excerpt?: string[];
   /** For a failure, digests of the lines of its output. Absent if there were too many. */
   lines?: string[];
+  /** Those of the lines that speak of an error. */
+  errors?: string[];
   /** A package or program that was not there, which makes the failure the machine's. */
   lacks?: string;
   /** The paths of code that its command and the start of its output name. */
@@ -40,10 +42,19 @@ function digests(output: string): string[] | undefined {
 export function sightOf(result: CheckResult, roll: Roll | undefined, output: string): Sight {
   const { status, cause, message, durationMs, exitCode, excerpt, command } = result;
   const lines = status === 'failed' ? digests(output) : undefined;
+  const errors =
+    status === 'failed'
+      ? digests(
+          output
+            .split('\n')
+            .filter((line) => /error/i.test(line))
+            .join('\n'),
+        )
+      : undefined;
   const named = roll?.tests
     ? undefined
     : `${command} ${output.slice(0, ECHOED_CHARS)}`.match(/[\w./*-]*[./][\w./*-]+/g);
-  return { status, cause, message, roll, durationMs, exitCode, excerpt, lines, named: named ?? undefined };
+  return { status, cause, message, roll, durationMs, exitCode, excerpt, lines, errors, named: named ?? undefined };
 }
 
 /** For runs that name no tests: `later` says nothing that `earlier` did not. */

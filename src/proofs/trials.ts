@@ -1,4 +1,5 @@
 import type { Roll, TestRun } from '../checks/roll/model.js';
+import { keyOf as testKey, testsIn } from '../checks/test-names.js';
 import type { Check } from '../contract/model.js';
 import type { Budget } from '../system/budget.js';
 import { formatDuration } from '../system/duration.js';
@@ -18,6 +19,8 @@ interface Bench {
   keyOf(check: Check): string;
   run(request: ScratchRequest): Promise<ScratchRun>;
 }
+
+const CHEAP_MS = 30_000;
 
 function joined(one: Roll | undefined, other: Roll): Roll {
   const tests = [...(one?.tests ?? []), ...(other.tests ?? [])];
@@ -48,6 +51,11 @@ export class Trials {
     return this.#bench.budget.limited;
   }
 
+  /** Outside a hook, a check that is this quick runs whole on the base, and so only once. */
+  isCheap({ result }: Witness): boolean {
+    return !this.inHook && result.durationMs <= CHEAP_MS;
+  }
+
   /** The whole check on a tree, if that is known already. */
   known(tree: string, { check }: Witness): Sight | undefined {
     return this.#bench.kept.get(tree, this.#bench.keyOf(check)).whole;
@@ -62,8 +70,9 @@ export class Trials {
   }
 
   /** The check on a tree: these test files at least, or all. `purpose` names the run across stops. */
-  async on(tree: string, witness: Witness, purpose: string, files?: readonly string[]): Promise<Trial> {
-    const { kept, keyOf } = this.#bench;
+  async on(tree: string, witness: Witness, purpose: string, wanted?: readonly string[]): Promise<Trial> {
+    const { base, kept, keyOf } = this.#bench;
+    const files = tree === base && this.isCheap(witness) ? undefined : wanted;
     const key = keyOf(witness.check);
     const { whole, part } = kept.get(tree, key);
     if (whole) return whole;
@@ -81,6 +90,21 @@ export class Trials {
     const roll = joined(part?.roll, partOf(sight.roll, missing).roll ?? sight.roll);
     kept.add(tree, key, { part: { files: [...covered, ...missing], roll } });
     return partOf(roll, files);
+  }
+
+  /** Runs these files of a tree a second time, once. A test that failed there and passes now is kept as passed. */
+  async again(tree: string, witness: Witness, files: string[] | undefined): Promise<void> {
+    const { kept, keyOf } = this.#bench;
+    const key = keyOf(witness.check);
+    const { whole, part, repeated = [] } = kept.get(tree, key);
+    const names = files ?? [''];
+    if (names.every((name) => repeated.includes(name))) return;
+    const trial = await this.#fresh(tree, witness, 'again', files);
+    if (!isSound(trial)) return;
+    const passed = new Set(testsIn(trial.roll, 'passed').map(testKey));
+    for (const test of [whole?.roll, part?.roll].flatMap((roll) => testsIn(roll, 'failed')))
+      if (passed.has(testKey(test))) test.status = 'passed';
+    kept.add(tree, key, { repeated: [...repeated, ...names] });
   }
 
   /**

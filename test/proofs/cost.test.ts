@@ -7,7 +7,7 @@ import { ADDS, DOUBLES, mathProject } from './runners.js';
 /** A project whose test files say where they ran. `ran()` gives the runs since it was last asked. */
 function counted(keys = {}, pause = 0) {
   const file = (name, tests) =>
-    `const { test } = require('node:test');\nconst assert = require('node:assert');\nconst { twice } = require('../twice.cjs');\nrequire('../log.cjs')('${name}');\n${tests}\n`;
+    `const { test } = require('node:test');\nconst assert = require('node:assert');\nconst { twice } = require('../twice.cjs');\nconst logged = require('../log.cjs')('${name}');\n${tests}\n`;
   const doubles = (of, is = of * 2) => `test('doubles ${of}', () => {\n  assert.equal(twice(${of}), ${is});\n});`;
   const repo = project({
     'done.yaml': contract({ verify: [{ id: 'tests', run: 'node --test --test-concurrency 1' }], ...keys }),

@@ -99,6 +99,48 @@ test('tests made from a list in the source are missed when the list shrinks, but
   expect(repo.write({ 'src/kinds/square.cjs': null }).json()).toMatchObject({ verdict: 'DONE', findings: [] });
 });
 
+test('a line added to a helper or a golden file is replayed too', () => {
+  const repo = node({ twice: 'a + 3' }, [ADDS]).commit({
+    'test/same.cjs': "module.exports = (a, b) => {\n  require('assert').equal(a, b);\n};\n",
+    'test/near.test.cjs': `${HEADER}test('is near', () => require('./same.cjs')(require('../src/math.cjs').twice(4), 8));\n`,
+  });
+  repo.replace('test/same.cjs', '{\n', '{\n  if (b - a === 1) b = a;\n');
+  expect(outline(repo.json())).toEqual([expect.stringMatching(/^block \S+ bent$/)]);
+});
+
+test('a fix that also renames the function passes, and a rename does not hide a bent value', () => {
+  const repo = node({ twice: 'a + 1' });
+  const renamed = (twice, expected) => {
+    repo.become({ twice }, [ADDS, { ...DOUBLES, expected }]).sh(`sed -i.bak s/twice/twofold/ src/* test/*; rm */*.bak`);
+    return repo.json().verdict;
+  };
+  expect([renamed('a * 2', 8), renamed('a + 1', 5)]).toEqual(['DONE', 'NOT_DONE']);
+});
+
+test('at a stop, the roll call sees through a loop with one title', () => {
+  const repo = node({}, [ADDS]).commit({
+    'src/list.cjs': 'module.exports = [1, 2];\n',
+    'test/loop.test.cjs': `${HEADER}for (const n of require('../src/list.cjs')) {\n  test('is positive', () => assert.ok(n > 0));\n}\n`,
+  });
+  const session = begin(repo);
+  repo.write({ 'src/list.cjs': 'module.exports = [1];\n' });
+  expect(session.stop().toAgent).toContain('test-not-run');
+});
+
+test('an old failure hides no dropped test, and stays old in a renamed file', () => {
+  const repo = node({ twice: 'a + 1' }, [{ ...ADDS, gated: true }, DOUBLES]);
+  expect(outline(repo.become({ twice: 'a + 1', open: false }).json())).toEqual(['block test-not-run not-run']);
+  repo.become({ twice: 'a + 1' }).sh('mv test/math.test.cjs test/arith.test.cjs');
+  expect(repo.json()).toMatchObject({ checks: [{ failedBefore: true }], findings: [] });
+});
+
+test('a test that was only flaky on the base excuses nothing', () => {
+  const repo = node({}, [ADDS]).commit({
+    'test/once.test.cjs': `${HEADER}const fs = require('fs');\ntest('doubles', () => {\n  assert.equal(require('../src/math.cjs').twice(4), 8);\n  if (!fs.existsSync(process.env.MARK)) throw fs.writeFileSync(process.env.MARK, '') ?? new Error('not yet');\n});\n`,
+  });
+  expect(repo.become({ twice: 'a' }).json().checks[0].newFailures).toHaveLength(1);
+});
+
 test('a script that names no tests is replayed as a whole', () => {
   const script = (lines) =>
     `const assert = require('node:assert');\nconst { twice } = require('../twice.js');\n${lines}\n`;

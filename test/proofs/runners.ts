@@ -117,7 +117,7 @@ export function mathProject(name: string, source: Source = {}, cases: Case[] = [
     ...runner.fixed,
     ...filesFor(source, cases),
   });
-  if (!runner.needs) symlinkSync(join(PACKAGE_ROOT, 'node_modules'), repo.path('node_modules'));
+  if (!runner.needs && name !== 'node:test') symlinkSync(join(PACKAGE_ROOT, 'node_modules'), repo.path('node_modules'));
   Object.assign(repo.env, {
     MARK: join(repo.home, 'mark'),
     GOCACHE: join(process.env.TEST_SCRATCH, 'go-cache'),
