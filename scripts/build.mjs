@@ -15,19 +15,38 @@ const shared = {
   logLevel: 'warning',
 };
 
+/**
+ * Links chunks by plain values. esbuild's CommonJS would read every import through a getter, for the sake of exports
+ * that change later, and ours have none.
+ */
+function linked(text, path) {
+  if (/\b__esm\b/.test(text))
+    throw new Error(`${path} sets its exports late: something calls require() on an ES module`);
+  const pairs = (list) => list.replaceAll(/([\w$]+) as ([\w$]+)/g, '$1: $2');
+  const reversed = (list) => list.replaceAll(/([\w$]+) as ([\w$]+)/g, '$2: $1');
+  return text
+    .replaceAll(
+      /^import (\{[^}]*\}) from ("\.\/.+");$/gm,
+      (_, list, from) => `const ${pairs(list)} = loadChunk(${from});`,
+    )
+    .replaceAll(/\bimport\(("\.\/[^"]+\.cjs")\)/g, 'Promise.resolve($1).then(loadChunk)')
+    .replace(/^export (\{[^}]*\});\n$(?!\n|.)/m, (_, list) => `Object.assign(chunkExports, ${reversed(list)});`)
+    .replace('await import("module")', 'loadChunk("module")');
+}
+
 /** A chunk as CommonJS, which Node starts about 7 ms sooner than an ES module. */
 async function writeChunk({ path, text }) {
   const url = text.includes('import.meta.url')
     ? 'const moduleUrl = require("node:url").pathToFileURL(__filename).href;'
     : '';
-  const { code } = await transform(text.replace('await import("module")', 'loadChunk("module")'), {
+  const { code } = await transform(linked(text, path), {
     format: 'cjs',
     target: shared.target,
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'moduleUrl' },
     minifyWhitespace: true,
     minifySyntax: true,
-    banner: `"use strict";${url}`,
+    banner: `"use strict";const chunkExports = exports;${url}`,
   });
   writeFileSync(path, code);
 }

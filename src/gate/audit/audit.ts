@@ -8,6 +8,7 @@ import { findRepository } from '../../repo/repository.js';
 import { codeOf, DonewhenError } from '../../system/errors.js';
 import { redactor } from '../../system/redact.js';
 import { decodeText } from '../../system/text.js';
+import { findClaims } from '../../turn/claims/find.js';
 import { answerIn } from '../../turn/evidence/answer.js';
 import { remembering } from '../../turn/evidence/remembering.js';
 import { type CheckOptions, contractPaths } from '../check.js';
@@ -79,6 +80,8 @@ export async function audit(options: AuditOptions): Promise<Audit> {
   const folders = new Set(paths.filter((path) => isFolder(resolve(cwd, path), path)));
   const contract = contractAt(cwd, options);
   const redact = remembering(redactor([process.env], contract.redactEnv));
+  // The first search for claims leaves its patterns slow, to spare a hook their compiling. Here they run many times.
+  findClaims('');
   const read = (path: string): Reading => auditTranscript(resolve(cwd, path), path, { harness, contract, redact });
 
   const readings: Reading[] = [];
