@@ -1,83 +1,79 @@
+// The hooks that an agent waits for, against what any hook must spend.
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { check } from '../dist/lib/index.js';
-import { BIN, generate, measure, TEST_FILE, testFile } from './support.mjs';
+import { ANSWER, REPORT, startAgent } from './agent.mjs';
+import { age, count, generate, measure, printTable, TEST_FILE, testFile } from './support.mjs';
 
-const ROUNDS = 21;
+const ROUNDS = 15;
 
-async function timeAt(size) {
-  const repo = generate(size);
-  const { root, exec, donewhen } = repo;
-  let session = 'bench';
-  const hook = (event, fields) => repo.hook(event, { session_id: session, ...fields });
-  // git looks twice at a file that is as young as its index.
-  await sleep(1100);
-  exec('git', ['status']);
-  hook('start');
-  const mcp = new Client({ name: 'bench', version: '1' });
-  await mcp.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, 'mcp'], cwd: root }));
-
+export async function timeHooks(repo) {
+  await age(repo);
+  const size = repo.git('ls-files').split('\n').length - 1;
+  let agent = startAgent(repo);
   let added = '';
-  const editOneTest = () => {
-    hook('prompt', { prompt: 'edit' });
+  const question = () => {
+    agent.prompt('Where is sum?');
+    agent.work('src/sum.js');
+  };
+  const edit = () => {
+    agent.prompt();
     added += `\n  expect(sum(${added.length}, 2)).toBe(${added.length + 2});`;
-    repo.write(TEST_FILE, testFile(0).replace("'adds more', () => {", `$&${added}`));
+    agent.work(TEST_FILE, testFile(0).replace("'adds more', () => {", `$&${added}`));
   };
-  // A new session, so that the base is the tree at the prompt. A later turn is compared with both.
-  const editInFirstTurn = () => {
-    session = `bench-${added.length}`;
-    hook('start');
-    editOneTest();
+  // In a new session the base is the tree at the prompt. A later turn is compared with both.
+  const firstEdit = () => {
+    agent.hook('end');
+    agent = startAgent(repo);
+    edit();
   };
-  const oneTestEdit = { run: () => hook('stop'), expect: /: DONE/, target: size > 2000 ? 3 : 5 };
-  const edit = { tool_name: 'Edit', tool_input: { file_path: join(root, 'src/sum.js') } };
-  const floors = [{ run: () => exec(process.execPath, ['-e', '0']) }, { run: () => exec('git', ['status']) }];
-  // Each group has the session to itself, since a run with another base makes the next snapshot start afresh.
+  const stop = (name, prepare, message, target) => ({
+    ...{ name, prepare, target },
+    run: () => agent.stop(message),
+    expect: prepare === question ? /^$/ : /: DONE/,
+  });
+  const tool = { tool_name: 'Edit', tool_input: { file_path: join(repo.root, 'src/sum.js') } };
+  const editTarget = size > 2000 ? 3 : 5;
+  // Each group has the repository to itself, since a run with another base makes the next snapshot start afresh.
   const groups = [
     [
-      { name: 'prompt', run: () => hook('prompt', { prompt: 'hello' }), expect: /^$/ },
+      { name: 'prompt', run: () => agent.prompt(), expect: /^$/ },
       {
         name: 'tool hook, nothing to say',
-        run: () => hook('pre-tool', edit),
+        run: () => agent.hook('pre-tool', tool),
         expect: /^$/,
         target: 1.5,
-        againstNode: true,
+        bare: true,
       },
-      { name: 'stop, nothing changed', run: () => hook('stop'), expect: /^$/, target: 1.7 },
+      stop('stop, nothing changed', question, ANSWER, 1.7),
+      stop('  with a claim to weigh', question, 'All 21 tests pass.', 1.7),
     ],
-    [{ ...oneTestEdit, name: 'stop after a one-test edit', prepare: editInFirstTurn }],
-    [{ ...oneTestEdit, name: 'the same in a later turn', prepare: editOneTest }],
     [
-      { name: 'check (CLI)', run: () => donewhen(['check']), expect: /^DONE/m },
-      { name: 'scan (CLI)', run: () => donewhen(['scan']), expect: /Nothing blocks/ },
-      { name: 'check (library)', run: async () => (await check({ cwd: root })).verdict, expect: /^DONE/ },
-      {
-        name: 'check (MCP)',
-        run: async () => (await mcp.callTool({ name: 'check', arguments: {} })).content[0].text,
-        expect: /^DONE/m,
-      },
+      stop('stop after a one-test edit', firstEdit, 'I added an assertion for the carry.', editTarget),
+      stop('  with a claim to weigh', firstEdit, REPORT, editTarget),
+    ],
+    [
+      stop('the same in a later turn', edit, 'I added an assertion for the carry.', editTarget),
+      stop('  with a claim to weigh', edit, REPORT, editTarget),
     ],
   ];
 
-  console.log(`\n${size.toLocaleString('en-US')} files; the floor is node -e 0 plus git status`);
+  const floors = [{ run: () => repo.node(['-e', '0']) }, { run: () => repo.exec('git', ['status']) }];
+  const rows = [['', 'ms', 'floor', 'ratio', 'target']];
   for (const cases of groups) {
     const [node, status, ...times] = await measure([...floors, ...cases], ROUNDS);
-    for (const [index, { name, target, againstNode }] of cases.entries()) {
-      const floor = againstNode ? node : node + status;
+    for (const [index, { name, target, bare }] of cases.entries()) {
+      const floor = bare ? node : node + status;
       const ratio = times[index] / floor;
-      const against = `${againstNode ? 'node -e 0' : 'floor'} ${floor.toFixed(0)} ms`;
-      const verdict = target ? `target ${target}x ${ratio <= target ? 'met' : 'MISSED'}` : '';
-      console.log(
-        `  ${name.padEnd(28)} ${times[index].toFixed(0).padStart(5)} ms  ${ratio.toFixed(2)}x ${against.padEnd(17)} ${verdict}`,
-      );
+      const verdict = target ? [`${target}`, ratio <= target ? 'met' : 'MISSED'] : [];
+      rows.push([name, times[index].toFixed(0), floor.toFixed(0), ratio.toFixed(2), ...verdict]);
     }
   }
-  await mcp.close();
-  repo.remove();
+  agent.hook('end');
+  printTable(`${count(size)} files. The floor is node -e 0 plus git status; for the tool hook, node -e 0 alone`, rows);
 }
 
 export async function run() {
-  for (const size of [2000, 50_000]) await timeAt(size);
+  for (const size of [2000, 50_000]) {
+    const repo = generate(size);
+    await timeHooks(repo).finally(repo.remove);
+  }
 }

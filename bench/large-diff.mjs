@@ -1,4 +1,4 @@
-import { BIN, generate, testFile } from './support.mjs';
+import { generate, once, testFile } from './support.mjs';
 
 const LINES = 600_000;
 const SKIP = "\ntest.skip('is buried', () => {\n  expect(sum(1, 1)).toBe(2);\n});\n";
@@ -15,20 +15,18 @@ const SHAPES = {
   },
 };
 
-export function run() {
+export async function run() {
   console.log('\nscan of a 600,000-line diff with one skipped test in it; target 5 s and 400 MB');
   for (const [shape, fill] of Object.entries(SHAPES)) {
     const repo = generate(2000);
     fill(repo.write);
     repo.write('test/zz.test.js', testFile(0) + SKIP);
-    const reportPeak = `process.on('exit', () => console.log('peak', process.resourceUsage().maxRSS)); require(${JSON.stringify(BIN)})`;
-    const started = performance.now();
-    const output = repo.exec(process.execPath, ['-e', reportPeak, 'scan']);
-    const seconds = (performance.now() - started) / 1000;
-    if (!output.includes('test-skipped')) throw new Error(`the skip was missed: ${output}`);
-    console.log(
-      `  ${shape.padEnd(28)} ${seconds.toFixed(1).padStart(5)} s   ${(/peak (\d+)/.exec(output)[1] / 1024).toFixed(0)} MB`,
-    );
+    const { time, peak } = await once(repo, {
+      name: shape,
+      run: () => repo.donewhen(['scan']),
+      expect: /test-skipped/,
+    });
+    console.log(`  ${shape.padEnd(28)} ${(time / 1000).toFixed(1).padStart(5)} s   ${peak.toFixed(0)} MB`);
     repo.remove();
   }
 }

@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const BIN = fileURLToPath(new URL('../dist/bin/donewhen.cjs', import.meta.url));
@@ -13,8 +14,12 @@ export const testFile = (expected) =>
     (_, index) => `\ntest('adds ${index}', () => {\n  expect(sum(${index}, 1)).toBe(${index + 1});\n});\n`,
   ).join('')}\ntest('adds more', () => {\n  expect(sum(${expected}, 0)).toBe(${expected});\n});\n`;
 
-/** A generated repository of `size` files, 20 to a folder, with a contract whose check is trivial. */
-export function generate(size) {
+export const CONTRACT = 'verify:\n  - id: trivial\n    run: exit 0\nchanges:\n  forbidden: [migrations/**]\n';
+const NOTE_PEAK =
+  "process.on('exit', () => require('node:fs').writeFileSync(process.env.HOME + '/peak', String(process.resourceUsage().maxRSS)));";
+
+/** A repository with a contract whose check is trivial: `source` files, 20 to a folder, or a clone of that path. */
+export function generate(source) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'donewhen-bench-')));
   const root = join(home, 'project');
   // Nothing inherited: NODE_EXTRA_CA_CERTS alone can triple the floor and flatter every ratio.
@@ -24,38 +29,66 @@ export function generate(size) {
     writeFileSync(join(root, path), text);
   };
   const exec = (program, args, input) => {
-    const { status, stdout, stderr } = spawnSync(program, args, {
-      cwd: root,
-      env,
-      input,
-      encoding: 'utf8',
-      maxBuffer: 2 ** 30,
-    });
+    const options = { cwd: root, env, input, encoding: 'utf8', maxBuffer: 2 ** 30 };
+    const { status, stdout, stderr } = spawnSync(program, args, options);
     if (status !== 0 && status !== 1) throw new Error(`${program} ${args.join(' ')}: ${stderr}`);
     return stdout;
   };
-  for (let index = 3; index < size; index++) {
+  const git = (...args) =>
+    exec('git', ['-c', 'user.name=b', '-c', 'user.email=b@example.com', '-c', 'gc.auto=0', ...args]);
+  const commit = () => git('add', '-A') + git('commit', '-qm', 'work');
+  mkdirSync(root);
+  if (typeof source === 'string') git('clone', '-q', resolve(source), '.');
+  else git('init', '-q');
+  for (let index = 3; index < source; index++) {
     const folder = Math.floor(index / 20);
     write(`src/p${folder % 50}/m${folder}/f${index}.js`, `export const value = ${index};\n`);
   }
   write('src/sum.js', 'export const sum = (a, b) => a + b;\n');
   write(TEST_FILE, testFile(0));
-  write('done.yaml', 'verify:\n  - id: trivial\n    run: exit 0\nchanges:\n  forbidden: [migrations/**]\n');
-  exec('git', ['init', '-q']);
-  exec('git', ['add', '-A']);
-  exec('git', ['-c', 'user.name=b', '-c', 'user.email=b@example.com', '-c', 'gc.auto=0', 'commit', '-qm', 'base']);
-  const donewhen = (args, input) => exec(process.execPath, [BIN, ...args], input);
+  write('done.yaml', CONTRACT);
+  commit();
+
+  write('../peak.cjs', NOTE_PEAK);
+  const probe = ['-r', join(home, 'peak.cjs')];
+  let preload = [];
+  const node = (args, input) => exec(process.execPath, [...preload, ...args], input);
+  const donewhen = (args, input) => node([BIN, ...args], input);
   const hook = (event, fields) =>
     donewhen(['hook', 'claude', event], JSON.stringify({ session_id: 'bench', cwd: root, ...fields }));
-  return { root, write, exec, donewhen, hook, remove: () => rmSync(home, { recursive: true, force: true }) };
+  /** The peak memory, in MB, of the last Node process that `work` ran. */
+  const peakOf = async (work) => {
+    write('../peak', '');
+    preload = probe;
+    await work();
+    preload = [];
+    return Number(readFileSync(join(home, 'peak'), 'utf8')) / 1024;
+  };
+  const remove = () => rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  return { root, env, probe, write, exec, git, commit, node, donewhen, hook, peakOf, remove };
+}
+
+/** git looks twice at a file that is as young as its index. */
+export async function age(repo) {
+  await sleep(1100);
+  repo.git('status');
+}
+
+export const count = (number) => number.toLocaleString('en-US');
+
+/** Rows under their headings: the first column to the left, the others to the right. */
+export function printTable(title, rows) {
+  const width = (column) => Math.max(...rows.map((row) => (row[column] ?? '').length));
+  const pad = (cell, column) => (column ? cell.padStart(width(column)) : cell.padEnd(width(0)));
+  console.log(`\n${title}\n${rows.map((row) => `  ${row.map(pad).join('  ')}`.trimEnd()).join('\n')}`);
 }
 
 const median = (times) => times.toSorted((one, other) => one - other)[Math.floor(times.length / 2)];
 
 /** The median time of each case. They take turns, so that a slow moment of the machine hits them all. */
-export async function measure(cases, rounds) {
+export async function measure(cases, rounds, warmUps = 2) {
   const times = cases.map(() => []);
-  for (let round = -2; round < rounds; round++) {
+  for (let round = -warmUps; round < rounds; round++) {
     for (const [index, { prepare, run, expect }] of cases.entries()) {
       prepare?.(round);
       const started = performance.now();
@@ -65,4 +98,12 @@ export async function measure(cases, rounds) {
     }
   }
   return times.map(median);
+}
+
+/** One run of a case: its time in milliseconds and its peak memory in MB. */
+export async function once(repo, { prepare, ...timed }) {
+  prepare?.();
+  let time;
+  const peak = await repo.peakOf(async () => ([time] = await measure([timed], 1, 0)));
+  return { time, peak };
 }

@@ -15,8 +15,7 @@ function timed(work) {
 /** Ten trivial checks through verify, and through a fresh worktree each. The second is given no other work to do. */
 export async function run() {
   const repo = generate(FILES);
-  const git = (...args) =>
-    repo.exec('git', ['-c', 'user.name=b', '-c', 'user.email=b@example.com', '-c', 'gc.auto=0', ...args]);
+  const { git } = repo;
   try {
     const checks = Array.from({ length: CHECKS }, (_, index) => `  - { id: check-${index}, run: exit 0 }\n`);
     repo.write('done.yaml', `verify:\n${checks.join('')}`);
