@@ -5,6 +5,7 @@ import { project } from '../support/project.js';
 
 const npm = (scripts: object, more = {}) => ({ 'package.json': JSON.stringify({ scripts, ...more }) });
 const PYTEST = { 'tests/test_a.py': 'def test_a():\n    assert 1\n' };
+const MODULES = './... ./api/... ./tools/...';
 
 function written(files: object) {
   const repo = project(files);
@@ -52,7 +53,11 @@ test.each([
   [{ 'Cargo.toml': '[workspace]' }, ['cargo test --workspace']],
   [{ 'pom.xml': '', mvnw: '' }, ['./mvnw -B test']],
   [{ 'build.gradle.kts': '' }, ['gradle test']],
-  [{ 'App.sln': '' }, ['dotnet build', 'dotnet test --no-build']],
+  [{ 'App.sln': '' }, ['dotnet build', 'dotnet test']],
+  [
+    { 'go.work': 'go 1.22\n\nuse (\n\t.\n\t./api // the server\n)\nuse ./tools/\n' },
+    [`go vet ${MODULES}`, `go test ${MODULES}`],
+  ],
   [{ Gemfile: '', '.rspec': '' }, ['bundle exec rspec']],
   [{ Gemfile: '', Rakefile: '', 'test/a_test.rb': '' }, ['bundle exec rake test']],
   [{ Makefile: 'lint:\n\truff --fix\ntest: all\n\t./run\n' }, ['make test']],

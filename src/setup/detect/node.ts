@@ -1,4 +1,5 @@
 import { parse } from 'jsonc-parser';
+import { buildsByReferences, loadsBuildOutput } from './node-output.js';
 import type { DetectedCheck, Project } from './project.js';
 
 interface Manifest {
@@ -27,12 +28,6 @@ const UNWANTED_FLAGS = [
 const UNWANTED = new RegExp(` (${UNWANTED_FLAGS.map((flag) => flag.source).join('|')})(?= |$)`, 'g');
 const tamed = (text = ''): string =>
   text.replaceAll(/(?<=\bprettier\b[^&|;]*) (--write|-w)\b/g, ' --check').replaceAll(UNWANTED, '');
-const EVERY_WORKSPACE: Record<string, string> = {
-  npm: 'npm test --workspaces --if-present',
-  pnpm: 'pnpm -r test',
-  yarn: 'yarn workspaces run test',
-  bun: "bun run --filter '*' test",
-};
 const SCRIPT_CALL =
   /\b(?:npm|pnpm|yarn|bun)(?: run)? ([\w:-]+)|\b(?:npm:|(?<=\b(?:run-[sp]|npm-run-all)\b[^&|;]* ))([\w:*-]+)/g;
 
@@ -42,6 +37,16 @@ function managerOf(project: Project, { packageManager }: Manifest): string {
   if (project.has('pnpm-lock.yaml', 'pnpm-workspace.yaml')) return 'pnpm';
   if (project.has('bun.lock', 'bun.lockb')) return 'bun';
   return project.has('yarn.lock') ? 'yarn' : 'npm';
+}
+
+function inEveryWorkspace(project: Project, manager: string, script: 'build' | 'test'): string {
+  if (manager === 'npm') return `npm ${script === 'test' ? script : `run ${script}`} --workspaces --if-present`;
+  if (manager === 'pnpm') return `pnpm -r ${script}`;
+  if (manager === 'bun') return `bun run --filter '*' ${script}`;
+  const order = script === 'build' ? ' --topological-dev' : '';
+  return project.has('.yarnrc.yml')
+    ? `yarn workspaces foreach -A${order} run ${script}`
+    : `yarn workspaces run ${script}`;
 }
 
 /** A script, and every script that it leads to. */
@@ -103,28 +108,40 @@ export function detectNode(project: Project): DetectedCheck[] {
     fromScripts('tests'),
   ];
 
-  const compiles = /\btsc\b/.test(['build', 'test', 'lint'].map((name) => reach(scripts, name)).join(' '));
-  const hasTypeScript =
-    project.has('tsconfig.json') && 'typescript' in { ...manifest.dependencies, ...manifest.devDependencies };
-  // A file that only lists references would check nothing.
-  if (types.length === 0 && !compiles && hasTypeScript && !project.read('tsconfig.json').includes('"references"')) {
-    types.push({ id: 'types', run: manager === 'yarn' ? 'yarn tsc --noEmit' : 'tsc --noEmit' });
-  }
   const members =
     manifest.workspaces || project.has('pnpm-workspace.yaml')
       ? project.paths.filter((path) => path.endsWith('/package.json'))
       : [];
-  if (tests.length === 0 && /"test" *:/.test(project.read(...members))) {
-    const isModernYarn = manager === 'yarn' && project.has('.yarnrc.yml');
-    tests.push({
-      id: 'tests',
-      run: isModernYarn ? 'yarn workspaces foreach -A run test' : (EVERY_WORKSPACE[manager] ?? ''),
-    });
+  const membersHave = (script: string): boolean => new RegExp(`"${script}" *:`).test(project.read(...members));
+  const compiles = /\btsc\b/.test(['build', 'test', 'lint'].map((name) => reach(scripts, name)).join(' '));
+  const hasTypeScript =
+    project.has('tsconfig.json') && 'typescript' in { ...manifest.dependencies, ...manifest.devDependencies };
+  const tsc = manager === 'yarn' ? 'yarn tsc' : 'tsc';
+  if (types.length === 0 && !compiles && hasTypeScript) {
+    // With a file that only lists references, --noEmit would check nothing.
+    if (buildsByReferences(project)) types.push({ id: 'types', run: `${tsc} -b` });
+    else if (!project.read('tsconfig.json').includes('"references"'))
+      types.push({ id: 'types', run: `${tsc} --noEmit` });
   }
+  const needsBuild = loadsBuildOutput(project, members, reach(scripts, 'test'));
+  const emitting = types.filter(({ run }) =>
+    /\btsc (-b|--build)\b/.test(`${run} ${reach(scripts, run.split(' ').at(-1) ?? '')}`),
+  );
+  if (needsBuild && !scripts.has('build') && emitting.length === 0 && membersHave('build'))
+    build.push({ id: 'build', run: inEveryWorkspace(project, manager, 'build'), readsProse: true });
+  if (tests.length === 0 && membersHave('test'))
+    tests.push({ id: 'tests', run: inEveryWorkspace(project, manager, 'test') });
   if (tests.length === 0 && manager === 'bun' && project.paths.some((path) => /[._](test|spec)\.[jt]sx?$/.test(path))) {
     tests.push({ id: 'tests', run: 'bun test' });
   }
   const install = project.paths.includes('package-lock.json') && manager === 'npm' ? 'npm ci' : `${manager} install`;
-  const setup = manifest.dependencies || manifest.devDependencies || manifest.workspaces ? install : undefined;
+  // Under verify, what one check builds is gone before the next.
+  const [builder] = needsBuild ? [...build, ...emitting] : [];
+  const steps = [
+    (manifest.dependencies || manifest.devDependencies || members.length > 0) && install,
+    // What setup installs is not yet on its PATH.
+    builder?.run.replace(/^tsc /, `${manager === 'npm' ? 'npx' : manager} tsc `),
+  ];
+  const setup = steps.filter(Boolean).join(' && ') || undefined;
   return [...build, ...types, ...lint, ...tests].map((check) => ({ ...check, setup }));
 }

@@ -8,8 +8,17 @@ function wrapped(project: Project, wrapper: string, program: string): string {
 }
 
 // vet compiles every package, and unlike build it leaves no binary behind.
-export const detectGo: Detector = (project) =>
-  when(project.has('go.mod'), { id: 'lint', run: 'go vet ./...' }, { id: 'tests', run: 'go test ./...' });
+export const detectGo: Detector = (project) => {
+  // "./..." stops at a module's edge, so each module of a workspace is named.
+  const used = project.read('go.work').matchAll(/^(?:use)?\s*(\.(?:\/[\w./-]*?)?)\/?\s*(?:\/\/.*)?$/gm);
+  const modules = [...used].map(([, folder]) => `${folder}/...`);
+  const packages = modules.join(' ') || './...';
+  return when(
+    modules.length > 0 || project.has('go.mod'),
+    { id: 'lint', run: `go vet ${packages}` },
+    { id: 'tests', run: `go test ${packages}` },
+  );
+};
 
 export const detectCargo: Detector = (project) => {
   if (!project.has('Cargo.toml')) return [];
@@ -41,7 +50,7 @@ export const detectDotnet: Detector = (project) => {
   return when(
     files.length > 0,
     { id: 'build', run: `dotnet build${target}` },
-    { id: 'tests', run: `dotnet test${target} --no-build` },
+    { id: 'tests', run: `dotnet test${target}` },
   );
 };
 

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { LOCAL_BINARIES } from '../../checks/environment.js';
 import type { Tree } from '../../repo/change.js';
@@ -9,6 +9,8 @@ export interface Project {
   has(...names: string[]): boolean;
   /** These files' texts, joined. A missing file is empty. */
   read(...names: string[]): string;
+  /** The text of a file that git may ignore. */
+  readIgnored(name: string): string;
   /** Whether a program is installed, in the project or on PATH. */
   canRun(program: string): boolean;
 }
@@ -37,6 +39,7 @@ export function openProject(root: string, tree: Tree, folder: string): Project {
     // On disk, because lockfiles are sometimes ignored.
     has: (...names) => names.some((name) => existsSync(join(root, folder, name))),
     read: (...names) => [...tree.read(names.map((name) => prefix + name)).values()].join('\n'),
+    readIgnored: (name) => (existsSync(join(root, folder, name)) ? readFileSync(join(root, folder, name), 'utf8') : ''),
     canRun: (program) =>
       searched.some((bin) => ['', '.exe', '.cmd'].some((ending) => existsSync(join(bin, program + ending)))),
   };

@@ -1,4 +1,5 @@
 import type { DetectedCheck, Project } from './project.js';
+import { venvSetup } from './python-setup.js';
 
 const SETTINGS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'pytest.ini', 'Pipfile'];
 const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/;
@@ -60,8 +61,13 @@ export function detectPython(project: Project): DetectedCheck[] {
   if (testFiles.length === 0 && !/pytest/.test(settings)) return checks;
   const command = `${python} ${testArguments(project, settings, testFiles)}`;
   const run = manager ? `${manager} run ${command.replace('python -m pytest', 'pytest')}` : command;
+  const tools = [
+    ...checks.flatMap((check) => (check.lacks ? [] : check.run.split(' ', 1))),
+    ...(command.endsWith('pytest') ? ['pytest'] : []),
+  ];
   // uv run installs for itself.
-  const setup = manager && manager !== 'uv' ? `${manager} install` : undefined;
+  const install = manager === 'uv' ? undefined : `${manager} install`;
+  const setup = manager ? install : venvSetup(project, requirements, tools);
   const ignoresBytecode = /__pycache__|\*\.py[c[]/.test(project.read('.gitignore'));
   const env = ignoresBytecode ? undefined : { PYTHONDONTWRITEBYTECODE: '1' };
   return [
