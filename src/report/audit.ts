@@ -1,4 +1,5 @@
 import type { AnswerAudit, Audit, AuditedClaim, Standings, TranscriptAudit } from '../gate/audit/model.js';
+import { groupBy } from '../system/group.js';
 import { clip, oneLine, plural } from '../system/text.js';
 import type { Standing } from '../turn/evidence/weigh.js';
 import { markOf } from './entries.js';
@@ -9,13 +10,25 @@ const MOST_SHOWN = 20;
 const STANDINGS: Standing[] = ['backed', 'contradicted', 'unbacked', 'unknown'];
 const STATUSES = { backed: 'passed', contradicted: 'failed', unbacked: 'failed', unknown: 'unverified' } as const;
 
+/** A path longer than this, as agents' own transcripts have, is given once above its claims. */
+const SHORT_PATH = 40;
+
 function claimEntry({ standing, refused, path, line, sentence, why }: AuditedClaim, style: Style): string[] {
-  const place = style.dim(oneLine(path) + (line ? `:${line}` : ''));
+  const place = style.dim(
+    path.length > SHORT_PATH ? (line ? `line ${line}` : '') : oneLine(path) + (line ? `:${line}` : ''),
+  );
   return [
     `  ${markOf(STATUSES[standing], style)} ${standing}${refused && standing !== 'backed' ? ', refused by the contract' : ''}  ${place}`,
     `      "${clip(oneLine(sentence), 160)}"`,
     `      ${style.dim(oneLine(why))}`,
   ];
+}
+
+function claimEntries(claims: AuditedClaim[], style: Style): string[] {
+  return [...groupBy(claims, ({ path }) => path)].flatMap(([path, group]) => [
+    ...(path.length > SHORT_PATH ? [oneLine(path)] : []),
+    ...group.flatMap((claim) => claimEntry(claim, style)),
+  ]);
 }
 
 function table({ byKind }: TranscriptAudit['summary'], style: Style): string[] {
@@ -61,7 +74,7 @@ function transcriptBlocks({ summary, claims, skipped }: TranscriptAudit, style: 
   ];
   return [
     [`${style.bold('donewhen audit')} ${style.dim(`· ${counts.join(' · ')}`)}`],
-    notable.slice(0, MOST_SHOWN).flatMap((claim) => claimEntry(claim, style)),
+    claimEntries(notable.slice(0, MOST_SHOWN), style),
     notes.map((note) => style.dim(`  ${note}`)),
     claims.length > 0 && (summary.transcripts > 1 || !few) ? table(summary, style) : [],
     [conclusion(summary, style)],

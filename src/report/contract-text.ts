@@ -1,5 +1,5 @@
 import { describeCheck, describeExpectation } from '../contract/describe.js';
-import type { Contract } from '../contract/model.js';
+import type { Check, Contract } from '../contract/model.js';
 import { listSome, oneLine } from '../system/text.js';
 
 const labelledList = (label: string, items: string[], most: number): string[] =>
@@ -18,6 +18,14 @@ export function sourceLines(sources: Contract['sources'] | undefined, most: numb
   ];
 }
 
+function checkLine(check: Check): string {
+  const terms = [
+    ...(check.kind === 'command' ? [describeExpectation(check.expect)] : []),
+    ...(check.failsBefore ? ['must fail on the code as it was'] : []),
+  ];
+  return `${check.id}: \`${describeCheck(check)}\`${terms.length > 0 ? ` (${terms.join('; ')})` : ''}`;
+}
+
 /** What the contract asks, a line each. */
 export function contractLines(
   { goal, checks, criteria, changes, sources, refusedClaims, outOfScope, antiGoals }: Contract,
@@ -34,13 +42,7 @@ export function contractLines(
       : [];
   return [
     ...labelled('Goal', goal ? [goal] : []),
-    ...bullets(
-      'Checks',
-      checks.map(
-        (check) =>
-          `${check.id}: \`${describeCheck(check)}\`${check.kind === 'command' ? ` (${describeExpectation(check.expect)})` : ''}`,
-      ),
-    ),
+    ...bullets('Checks', checks.map(checkLine)),
     ...bullets(
       'Must be true',
       criteria.map(({ observe }) => observe),

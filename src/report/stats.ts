@@ -9,6 +9,14 @@ type Row = [label: string, value: number, note: string];
 const BAR_WIDTH = 20;
 const MOST_ROWS = 10;
 const MOST_DAYS = 14;
+const REASONS: Record<string, string> = {
+  'not-done': 'a failure or a finding',
+  reminder: 'the same, with no edit',
+  'exit-questioned': 'it gave up early',
+  'old-failures': 'failures from before',
+  claim: 'a claim without evidence',
+  judge: 'the judge saw work left',
+};
 
 function chart(title: string, all: Row[], style: Style, most = MOST_ROWS): string[] {
   if (all.every(([, value]) => value === 0)) return [];
@@ -24,8 +32,8 @@ function chart(title: string, all: Row[], style: Style, most = MOST_ROWS): strin
   ];
 }
 
-const counted = (counts: Record<string, number>): Row[] =>
-  Object.entries(counts).map(([label, count]) => [label, count, String(count)]);
+const counted = (counts: Record<string, number>, labels: Record<string, string> = {}): Row[] =>
+  Object.entries(counts).map(([key, count]) => [labels[key] ?? key, count, String(count)]);
 
 /** "3 failed, 1 flaky", without the zeros. */
 const besides = (counts: Record<string, number>): string =>
@@ -49,7 +57,9 @@ function judgeLines({ turns, wouldSendBack, wouldAllow, outages }: JudgeStats, s
   const shadowed = turns.filter(({ mode }) => mode === 'shadow').length;
   const notable = turns.filter(({ did, would, outcome }) => did !== would || outcome === 'overreach');
   const shown = all ? turns : notable.slice(-MOST_ROWS);
-  const summary = `Of ${plural(shadowed, 'stop')} in shadow, controlled would have sent back ${wouldSendBack} more and ${wouldAllow} fewer.`;
+  const summary = `The judge only watched ${plural(shadowed, 'stop')}. With turn: { mode: controlled } it would have ${
+    wouldSendBack + wouldAllow > 0 ? `sent back ${wouldSendBack} more and ${wouldAllow} fewer` : 'changed none'
+  }.`;
   return [
     '',
     ...(shadowed > 0 ? [summary] : []),
@@ -67,7 +77,7 @@ export function statsLines(stats: Stats, style: Style, everyTurn = false): strin
   const sentBack = Object.values(endings).reduce((sum, count) => sum + count);
   const { fixed, amended, admitted, open } = endings;
   return [
-    `donewhen · ${days[0]?.day} to ${days.at(-1)?.day} · ${plural(stops, 'stop')} in ${plural(turns, 'turn')}`,
+    `donewhen · ${[...new Set([days[0]?.day, days.at(-1)?.day])].join(' to ')} · ${plural(stops, 'stop')} in ${plural(turns, 'turn')}`,
     '',
     `Evaluated ${plural(verdicts.DONE + verdicts.NOT_DONE, 'time')}: ${verdicts.DONE} DONE, ${verdicts.NOT_DONE} NOT DONE.`,
     `${plural(sendBacks, 'send-back')}${sentBack > 0 ? ` in ${plural(sentBack, 'turn')}, of which ${fixed} ended in a real fix` : ''}.`,
@@ -79,7 +89,7 @@ export function statsLines(stats: Stats, style: Style, everyTurn = false): strin
       style,
       MOST_DAYS,
     ),
-    ...chart('Why the agent was sent back', counted(stats.sendBackReasons), style),
+    ...chart('Why the agent was sent back', counted(stats.sendBackReasons, REASONS), style),
     ...chart(
       'How those turns ended',
       counted({ fixed, 'message amended': amended, 'admitted not done': admitted, 'left open': open }),
@@ -104,7 +114,11 @@ export function statsLines(stats: Stats, style: Style, everyTurn = false): strin
       style,
     ),
     ...chart('Claims', counted(stats.claims), style),
-    ...chart(`The judge, with overreach in ${plural(stats.overreach, 'turn')}`, counted(judge.outcomes), style),
+    ...chart(
+      `How the judge read the final messages${stats.overreach > 0 ? `, with overreach in ${plural(stats.overreach, 'turn')}` : ''}`,
+      counted(judge.outcomes),
+      style,
+    ),
     ...judgeLines(judge, style, everyTurn),
     ...unread,
   ];

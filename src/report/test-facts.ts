@@ -3,14 +3,14 @@ import type { ProvenCheck } from '../gate/report.js';
 import { listSome } from '../system/text.js';
 
 /** "41 ran, 1 failed, 2 skipped, 42 before" */
-export function testSummary({ tests, uncounted, ranBefore, redBefore }: ProvenCheck): string | undefined {
+export function testSummary({ tests, uncounted, ranBefore, redBefore, cause }: ProvenCheck): string | undefined {
   const ran = tests && tests.passed + tests.failed;
   const parts = [
     tests && `${ran} ran`,
     tests?.failed && `${tests.failed} failed`,
     tests?.skipped && `${tests.skipped} skipped`,
-    tests && ranBefore !== undefined && ranBefore !== ran && `${ranBefore} before`,
-    uncounted && 'the runner gives no count of tests',
+    tests && !redBefore && ranBefore !== undefined && ranBefore !== ran && `${ranBefore} before`,
+    uncounted && cause !== 'missing-program' && 'the runner gives no count of tests',
     redBefore && 'failed on the base',
   ];
   return parts.filter(Boolean).join(', ') || undefined;

@@ -68,7 +68,8 @@ export function sendBackText({ report, decision, theirPaths, claims, reason }: S
   const rank = ({ newFailures, failedBefore }: ProvenCheck): number => (newFailures?.length ? 0 : failedBefore ? 2 : 1);
   const checks = mendableChecks(report).toSorted((one, other) => rank(one) - rank(other));
   const entries = [
-    ...checks.map((check) => checkEntry(check, 0, PLAIN)),
+    // The opening has named the new failures.
+    ...checks.map((check) => checkEntry({ ...check, newFailures: undefined }, 0, PLAIN)),
     ...(findings.length > 0 ? [findingEntries(findings, PLAIN)] : []),
   ];
   const open = countOpen({ ...report, checks, findings, criteria: [] });
@@ -118,7 +119,7 @@ function missingLines({ paths, awaited }: MissingSources): string[] {
 export function briefText(contract: Contract, sandboxed = false, missing?: MissingSources): string {
   const opening = `${SIGNATURE} When you stop after changing files, donewhen runs these checks and looks for weakened tests.`;
   const sandbox = sandboxed
-    ? ['Your sandbox cannot record a pass, so run only the tests that you need and leave the full run to the hook.']
+    ? ['A sandbox cannot record a pass. In one, run only the tests that you need and leave the full run to the hook.']
     : [];
   // An agent cannot keep to a source that it was not told of, so these get more room than the rest.
   const lines = [

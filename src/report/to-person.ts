@@ -92,7 +92,9 @@ function sendBackReceipt({ decision: { why }, report, claims, sendBacks, budget 
   const sent = `Sent the agent back, ${sendBacks} of at most ${budget}.`;
   if (why === 'claim') return `${claimsText(claims).trim()} ${sent}`;
   if (why === 'judge') return `the judge takes the work for unfinished or unchecked. ${sent}`;
-  const open = why === 'exit-questioned' || !report ? 'the agent gave up' : countOpen(report);
+  // A check that was left out after a failure is no second problem, and the agent is not told of it.
+  const checks = report?.checks.filter(({ cause }) => cause !== 'not-run') ?? [];
+  const open = why === 'exit-questioned' || !report ? 'the agent gave up' : countOpen({ ...report, checks });
   const flaky = sentence(
     'Flaky, failing once and then passing',
     report?.checks.flatMap((check) => check.flaky ?? []) ?? [],

@@ -93,6 +93,16 @@ describe.runIf(new Folder().exec('tmux', ['-V']).code === 0)('on a terminal', ()
     expect([screen().match(/quick/g).length, screen('-e').includes(ESCAPE)]).toEqual([1, true]);
   });
 
+  test('the wait for the proofs shows too', async () => {
+    const run = `test -f new || { until test -f "$GO"; do sleep 0.1; done; false; }`;
+    const repo = project({ 'done.yaml': contract({ verify: [{ id: 'red', run, fails_before: true }] }) });
+    const { screen, shows } = terminal(repo.write({ new: '' }), `GO=${repo.path('../go')} donewhen`);
+    await shows(/✓ red.*\n.*comparing with the base/);
+    repo.write({ '../go': '' });
+    await shows(/\nDONE\nexit 0/);
+    expect(screen()).not.toContain('comparing');
+  });
+
   test('NO_COLOR means no colour', async () => {
     const { screen, shows } = terminal(sumProject().write({ 'src/sum.mjs': BROKEN_SUM }), 'NO_COLOR=1 donewhen');
     await shows(/exit 1\n*$/);

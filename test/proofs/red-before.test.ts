@@ -48,6 +48,7 @@ test('start says which checks already pass', () => {
   const verify = ['true', 'false'].map((run) => ({ id: `is-${run}`, run, fails_before: true }));
   const { stdout, code } = project({ 'task.yaml': contract({ verify }) }).run('start task.yaml');
   expect(code).toBe(0);
+  expect(stdout).toMatch(/must fail on the code as it was\)\n\nTrying is-true, is-false before the work/);
   expect(stdout).toContain('"is-true" already passes');
   expect(stdout).toContain('"is-false" fails now');
 });

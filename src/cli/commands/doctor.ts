@@ -33,7 +33,7 @@ function linesOf({ harness, blocks, lastStopAt, obstacles }: Diagnosis, style: S
     ...(blocks ? [`  ${markOf('passed', style)} the stop hook blocks failing work`] : []),
     lastStopAt
       ? `  ${markOf('passed', style)} it last fired ${ago(lastStopAt)}`
-      : `  ${markOf('unverified', style)} it has not fired in this worktree yet`,
+      : `  ${markOf('unverified', style)} it has not fired in this worktree yet: run doctor again after the agent's first turn`,
     ...obstacles.map(
       ({ problem, fix, sometimes }) =>
         `  ${sometimes ? style.yellow('!') : markOf('failed', style)} ${oneLine(problem)}${fix && `. ${oneLine(fix)}`}`,

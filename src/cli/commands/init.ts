@@ -95,7 +95,7 @@ function summary(root: string, edits: Edits, checks: ProposedCheck[] | undefined
   const empty = checks?.every(({ lacks }) => lacks);
   const next = empty
     ? `No command was found. Add one under "verify" in ${STANDING_CONTRACT}, then run: donewhen check`
-    : 'Next: donewhen check';
+    : 'Next: donewhen check, and donewhen doctor. Then commit these files.';
   return [
     ...files,
     ...(warnings.length > 0 ? ['', ...warnings.map((warning) => `${style.yellow('!')} ${warning}`)] : []),

@@ -40,7 +40,9 @@ export async function startCommand(
     ...unproved.map(({ id }) => `No check proves "${oneLine(id)}", so the verdict cannot be DONE yet.`),
     ...(missing.length > 0 ? [question] : []),
   ]);
-  const openings = await tryTask(pin, contract);
-  if (openings.length > 0) printLines(['', ...openings.map(openingLine)]);
+  const red = contract.checks.flatMap(({ id, failsBefore }) => (failsBefore ? oneLine(id) : []));
+  if (red.length === 0) return EXIT.done;
+  printLines(['', `Trying ${listSome(red)} before the work…`]);
+  printLines((await tryTask(pin, contract)).map(openingLine));
   return EXIT.done;
 }
