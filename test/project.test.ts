@@ -89,7 +89,10 @@ test('every command and option in the manual exists', () => {
   );
   for (const [call, name, rest] of calls) {
     expect(helps.get(name), call).toContain(`Usage: donewhen ${name}`);
-    for (const flag of rest.split(' -- ')[0].match(/(?<= )--[a-z-]+/g) ?? [])
+    for (const flag of rest
+      .replaceAll(/"[^"]*"/g, '')
+      .split(' -- ')[0]
+      .match(/(?<= )--[a-z-]+/g) ?? [])
       expect(helps.get(name), call).toContain(flag);
   }
 });
