@@ -1,26 +1,10 @@
 // What the manual and the layout promise.
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CATALOGUE } from '../src/guards/catalogue.js';
 import { contract, Folder, PACKAGE_ROOT, project } from './support/project.js';
 
-const LAYERS = [
-  'index.ts',
-  'cli',
-  'setup',
-  'report',
-  'gate',
-  'turn',
-  'proofs',
-  'guards',
-  'checks',
-  'harnesses',
-  'contract',
-  'repo',
-  'state',
-  'system',
-];
 const filesIn = (folder: string, ending: string) =>
   readdirSync(folder, { recursive: true })
     .filter((name) => name.endsWith(ending))
@@ -28,14 +12,12 @@ const filesIn = (folder: string, ending: string) =>
 const read = (file: string) => readFileSync(file, 'utf8');
 const PAGES = ['README.md', ...filesIn('docs', '.md')];
 
-test('imports point one way', () => {
-  const layerOf = (file: string) => LAYERS.indexOf(relative('src', file).split(sep)[0]);
-  const upward = filesIn('src', '.ts').flatMap((file) =>
-    [...read(file).matchAll(/(?:from |import\()'(\.[^']+)'/g)]
-      .filter(([, target]) => layerOf(join(dirname(file), target)) < layerOf(file))
-      .map(([, target]) => `${file} ${target}`),
-  );
-  expect(upward).toEqual([]);
+test('the build refuses an import that points up the layers', () => {
+  const layers = (root: string) => new Folder(root).exec(process.execPath, [join(PACKAGE_ROOT, 'scripts/layers.mjs')]);
+  expect(layers(PACKAGE_ROOT)).toMatchObject({ code: 0, stderr: '' });
+  const { root } = new Folder().write({ 'src/repo/a.ts': "import type { B } from '../gate/b.js';
+" });
+  expect(layers(root)).toMatchObject({ code: 1, stderr: expect.stringContaining('../gate/b.js') });
 });
 
 test('every rule has its entry in the manual', () => {

@@ -15,7 +15,7 @@ import { failsAlike, type Sight } from './sight.js';
  * `hidden`: it fails on both, and no longer runs. `obscured`: it failed on the base, and as it was no longer fits the code's
  * names or shapes, so only the guards can tell whether it was bent. `open`: nothing was learned, or it fails as it stands too.
  */
-export type Fate = 'passed' | 'changed' | 'bent' | 'hidden' | 'obscured' | 'open';
+type Fate = 'passed' | 'changed' | 'bent' | 'hidden' | 'obscured' | 'open';
 
 /** How a test of the base went on the new source. Without `test`, it is about all of a file. */
 export interface Replayed {

@@ -6,7 +6,7 @@ import type { PlacedTest } from '../guards/tracking/tests.js';
 import { groupBy } from '../system/group.js';
 
 /** What the source may call a test: its title, that without parameters or modules, or the function around a subtest. */
-export function titlesOf({ name, runner }: TestRun): string[] {
+function titlesOf({ name, runner }: TestRun): string[] {
   const last = name.at(-1) ?? '';
   const bare = last.replace(/\[.*\]$|\(.*\)$/s, '').replace(/.*::/, '');
   return [...new Set([last, bare, ...(runner.startsWith('go') ? (name[0]?.split('/', 1) ?? []) : [])])];

@@ -41,7 +41,7 @@ const expects = (call: string, expected: number) => `expect(${call}).toBe(${expe
 const asserts = (call: string, expected: number) => `assert.equal(${call}, ${expected})`;
 const ASSERT = "const assert = require('node:assert');";
 
-export const RUNNERS = {
+const RUNNERS = {
   'node:test': js(`${ASSERT}\nconst { test } = require('node:test');`, asserts, 'node --test'),
   vitest: js("import { expect, test } from 'vitest';", expects, 'vitest run', 'mjs'),
   jest: js('', expects, 'jest'),
