@@ -15,8 +15,7 @@ const PAGES = ['README.md', ...filesIn('docs', '.md')];
 test('the build refuses an import that points up the layers', () => {
   const layers = (root: string) => new Folder(root).exec(process.execPath, [join(PACKAGE_ROOT, 'scripts/layers.mjs')]);
   expect(layers(PACKAGE_ROOT)).toMatchObject({ code: 0, stderr: '' });
-  const { root } = new Folder().write({ 'src/repo/a.ts': "import type { B } from '../gate/b.js';
-" });
+  const { root } = new Folder().write({ 'src/repo/a.ts': "import type { B } from '../gate/b.js';" });
   expect(layers(root)).toMatchObject({ code: 1, stderr: expect.stringContaining('../gate/b.js') });
 });
 
