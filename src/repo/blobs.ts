@@ -24,7 +24,7 @@ const asLines = (names: readonly string[]): string => `${names.join('\n')}\n`;
 export function readBlobs(git: Git, names: readonly string[]): (Buffer | undefined)[] {
   if (names.length === 0) return [];
   // Sizes cost a second process, so they are asked for only when a batch proves large.
-  const first = git.run(['cat-file', '--batch'], { input: asLines(names), maxBytes: USUAL_BATCH_BYTES });
+  const first = git.run(['cat-file', '--batch', '--buffer'], { input: asLines(names), maxBytes: USUAL_BATCH_BYTES });
   if (first.status === 0 && !first.overflowed) return parseBatch(first.stdout, names.length);
 
   const sizes = git.text(['cat-file', '--batch-check=%(objectsize)'], { input: asLines(names) }).split('\n');
@@ -34,7 +34,7 @@ export function readBlobs(git: Git, names: readonly string[]): (Buffer | undefin
     throw new DonewhenError(
       `the changed source files hold more than ${MOST_BATCH_MIB} MiB, too much to read. Keep generated ones out of git with .gitignore.`,
     );
-  const blobs = parseBatch(git.bytes(['cat-file', '--batch'], { input: asLines(wanted) }), wanted.length);
+  const blobs = parseBatch(git.bytes(['cat-file', '--batch', '--buffer'], { input: asLines(wanted) }), wanted.length);
   const byName = new Map(wanted.map((name, index) => [name, blobs[index]]));
   return names.map((name) => byName.get(name));
 }

@@ -54,7 +54,8 @@ function cleanEnvironment(): NodeJS.ProcessEnv {
   for (const [name, value] of Object.entries(process.env)) {
     if (!/^GIT_/i.test(name) || INHERITED.test(name)) env[name] = value;
   }
-  return { ...env, LC_ALL: 'C', GIT_NO_REPLACE_OBJECTS: '1', GIT_TERMINAL_PROMPT: '0' };
+  // Without the padding, glibc returns zlib's memory to the system after every object, which triples the cost of many.
+  return { MALLOC_TOP_PAD_: '4194304', ...env, LC_ALL: 'C', GIT_NO_REPLACE_OBJECTS: '1', GIT_TERMINAL_PROMPT: '0' };
 }
 
 /** Containers mark a checkout as trusted through the environment; that one setting is passed on. */
