@@ -54,7 +54,7 @@ export const claude: Harness = {
       ? []
       : [
           {
-            problem: 'started in a subfolder, Claude Code does not load .claude/settings.json',
+            problem: 'if it is started in a subfolder, Claude Code does not load .claude/settings.json',
             fix: 'Start it at the root, or run donewhen init claude --local.',
             sometimes: true,
           },

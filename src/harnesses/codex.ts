@@ -13,7 +13,7 @@ const bindings: Binding[] = [
   { event: 'pre-tool', native: 'PreToolUse', matcher: WRITING_TOOLS, harmless: true },
   { event: 'post-tool', native: 'PostToolUse', matcher: WRITING_TOOLS, harmless: true },
   { event: 'stop', native: 'Stop' },
-  { event: 'end', native: 'SessionEnd', harmless: true },
+  { event: 'end', native: 'SessionEnd', harmless: true, mostSeconds: 3 },
 ];
 
 /** Hooks and trust come from the main checkout, even for a session in a linked worktree. */

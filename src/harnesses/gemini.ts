@@ -34,7 +34,11 @@ function obstacles(read: SettingsReader, { root }: { root: string }): Obstacle[]
         fix: 'Start gemini here and trust it. --skip-trust loads no hooks.',
       },
     switchedOff && { problem: `${switchedOff} switches hooks off under hooksConfig`, fix: 'Remove that setting.' },
-    { problem: 'started in a subfolder, Gemini CLI loads no hooks', fix: 'Start it at the root.', sometimes: true },
+    {
+      problem: 'if it is started in a subfolder, Gemini CLI loads no hooks',
+      fix: 'Start it at the root.',
+      sometimes: true,
+    },
   ].flatMap((obstacle) => obstacle || []);
 }
 

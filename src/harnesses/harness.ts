@@ -87,6 +87,8 @@ export interface Binding {
   harmless?: boolean;
   /** A tool event that may run the checks. */
   mayStop?: boolean;
+  /** The longest time-out that the client allows for this event. It warns of a longer one in every session. */
+  mostSeconds?: number;
 }
 
 export interface HookEntry extends Binding {

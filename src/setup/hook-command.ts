@@ -31,6 +31,6 @@ export function hookCommand({ command }: Launcher, { id }: Harness, { event, har
   return `${command} hook ${id} ${event}${harmless ? ' ; exit 0' : ''}`;
 }
 
-export function timeoutFor({ event, mayStop }: Binding): number {
-  return event === 'stop' || mayStop ? STOP_TIMEOUT_SECONDS : OTHER_TIMEOUT_SECONDS;
+export function timeoutFor({ event, mayStop, mostSeconds }: Binding): number {
+  return mostSeconds ?? (event === 'stop' || mayStop ? STOP_TIMEOUT_SECONDS : OTHER_TIMEOUT_SECONDS);
 }

@@ -221,3 +221,10 @@ describe('properties', () => {
     );
   });
 });
+
+test('Codex gets no time-out that it would warn of, and uninstall says what stays', () => {
+  const repo = project();
+  repo.run('init codex --yes');
+  expect(JSON.parse(repo.read('.codex/hooks.json')).hooks.SessionEnd[0].hooks[0].timeout).toBe(3);
+  expect(repo.run('uninstall').stdout).toContain('done.yaml is yours, and stays.');
+});

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { confirm } from '@clack/prompts';
+import { STANDING_CONTRACT } from '../../contract/model.js';
 import { refuseAgent } from '../../gate/person.js';
 import { withWorkspace } from '../../gate/workspace.js';
 import type { Harness } from '../../harnesses/harness.js';
@@ -33,6 +36,8 @@ export function uninstallCommand(names: string[], { yes }: { yes?: boolean }): P
     const lines = changed.map(
       ({ file, what, after }) => `${after === undefined ? 'deleted' : 'updated'} ${file} (${what})`,
     );
+    if (names.length === 0 && existsSync(join(git.repository.root, STANDING_CONTRACT)))
+      left.push(`${STANDING_CONTRACT} is yours, and stays.`);
     printLines([...(lines.length > 0 ? lines : ['No hooks were installed here.']), ...left]);
     return EXIT.done;
   });
