@@ -137,7 +137,8 @@ function hollowFunctions({ root }: Source): Code[] {
 }
 
 export function markersOf(source: Source): Marker[] {
-  const found = SPELLINGS.flatMap((spelling) =>
+  // matchAll copies its pattern, which costs more than the search of a short file.
+  const found = SPELLINGS.filter(({ pattern }) => source.text.search(pattern) >= 0).flatMap((spelling) =>
     [...source.text.matchAll(spelling.pattern)].map((match) => {
       const text = match[1] ?? match[0];
       return { spelling, start: match.index + match[0].length - text.length, text };
