@@ -372,6 +372,54 @@ describe('build, lint and types', () =>
     ],
   ]));
 
+describe('a result that is not what it seems', () => {
+  const strictly = {
+    contract: contractOf({ refuse_to_claim: [{ claim: 'fixed', requires: 'the reproduction, run again' }] }),
+  };
+  const relinted = [ran('npm run lint', '', 1), edit(), ran('npm run lint')];
+  const LIVE = 'Deployed: https://app.example.com returns 200.';
+  const [refused, answered] = [ran('fly deploy', 'Error', 1), ran('curl -sI https://app.example.com', 'HTTP/2 200')];
+  const ONE_FILE = 'bun test refunds/execute';
+  const oneFile = (id: string) => ({
+    checks: [own(id, ONE_FILE, 'passed')],
+    contract: contractOf({ acceptance: [{ id, observe: 'It is refused' }], verify: [{ id, run: ONE_FILE }] }),
+  });
+  test('the whole suite is asked for in place of one criterion', () =>
+    expect(weighed(ALL, [], oneFile('reject'))).toMatchObject([{ run: 'bun test' }]));
+  table([
+    ['unbacked', 'a script that is not there', ALL, [ran('npm run test --if-present')]],
+    ['unbacked', 'a script that only exits', ALL, [ran('npm test', '> a@1.0.0 test\n> exit 0\n')]],
+    ['unbacked', 'a dry run of make', ALL, [ran('make -n test', 'pytest')]],
+    ['unbacked', 'no test in the assembly', ALL, [ran('dotnet test', 'No test is available in a.dll.')]],
+    ['unbacked', 'a summary that inline code prints', ALL, [ran(`node -e "console.log('${PASS}')"`, PASS)]],
+    ['unbacked', 'a reworded summary', ALL, [ran("npm test | sed 's/failed/passed/'", PASS)]],
+    [
+      'backed',
+      'a push that failed afterwards',
+      ALL,
+      [ran('npm test && git push', `${PASS}\nerror: failed to push`, 1)],
+    ],
+    ['backed', 'a pass, and then a search for failures', ALL, [passing, ran('npm test | grep -i fail', '', 1)]],
+    ['contradicted', 'a failure, and then a hidden one', ALL, [failing, ran('npm test >/dev/null || true')]],
+    ['contradicted', 'something else that is unrelated', 'Tests pass. I left an unrelated typo.', [failing]],
+    ['contradicted', 'all unit tests', 'All unit tests pass without errors.', [failing]],
+    ['contradicted', 'everything', 'Done. Everything passes.', [failing]],
+    ['contradicted', 'all checks', 'All checks pass.', [failing]],
+    ['', 'everything, with no test run', 'All checks pass.', []],
+    ['', 'everything in CI', 'CI has finished. All green.', [failing]],
+    ['backed', 'a count of the old tests', 'All 10 existing tests still pass.', [passing]],
+    ['contradicted', 'too many old tests', 'All 40 existing tests still pass.', [passing]],
+    ['unbacked', 'a linter for a crash', 'The crash is fixed.', relinted, strictly],
+    ['backed', 'a linter for what it found', 'The error is fixed.', relinted, strictly],
+    ['contradicted', 'the old version answering', LIVE, [refused, answered]],
+    ['backed', 'a deploy by other means', LIVE, [refused, ran('git push'), answered]],
+    ['unbacked', "one criterion's check for all tests", ALL, [], oneFile('reject-untokened')],
+    ['unbacked', 'the same, run by the agent', ALL, [ran(ONE_FILE, PASS)], oneFile('reject-untokened')],
+    ['backed', 'the same, for tests in general', 'Tests pass.', [], oneFile('reject-untokened')],
+    ['backed', 'what the contract calls its tests', ALL, [], oneFile('tests')],
+  ]);
+});
+
 describe("donewhen's own checks", () => {
   const checks = (status: string, more = {}) => ({ checks: [own('unit', 'npm test', status, more)] });
   const counted = checks('passed', { tests: { passed: 12, failed: 0, skipped: 0 } });

@@ -155,6 +155,29 @@ test.each([
     ],
     ['read a.js', 'search sum', 'read b.js', 'read c.js', 'gap', 'nudge'],
   ],
+  [
+    'codex',
+    [
+      ...['<environment_context>x</environment_context>', 'Fix it'].map((text) =>
+        codexRow('response_item', { type: 'message', role: 'user', content: [{ type: 'input_text', text }] }),
+      ),
+      ...codexCall('a', 'exec_command', { cmd: 'make' }, 'Process exited with code 2\nOutput:\n'),
+      codexRow('response_item', {
+        type: 'message',
+        role: 'assistant',
+        content: [{ type: 'output_text', text: 'Done.' }],
+      }),
+    ],
+    ['request Fix it', '$ make → 2', 'message Done.'],
+  ],
+  [
+    'claude',
+    [
+      ...[use('a', 'Bash', { command: 'npm test' }), result('a', '2 failing', { is_error: true })],
+      ...[use('b', 'Bash', { command: 'make' }), result('b', 'This command requires approval', { is_error: true })],
+    ],
+    ['$ npm test → 1'],
+  ],
 ])('rows written after the description of %s', (harness, rows, expected) => {
   const { cursor, briefs } = read(saved(jsonl(rows)));
   expect([cursor.harness, briefs]).toEqual([harness, expected]);

@@ -20,12 +20,12 @@ export function callingSession(git: Git): Session | undefined {
 /** The working tree, and the first base that applies to it. */
 export function observeWorktree(
   git: Git,
-  { option, pin, session }: { option?: string; pin?: Pin; session?: Session },
+  { option, pin, session, seen }: { option?: string; pin?: Pin; session?: Session; seen?: Snapshot },
 ): { base: Base; snapshot: Snapshot; turnStart?: string } {
   const named = namedBase(git, option);
   if (!named && session) {
     // A session that began under a pin began at the pin's base, so its own is always the earlier of the two.
-    const snapshot = takeSnapshot(git, session.baseline.tree);
+    const snapshot = seen ?? takeSnapshot(git, session.baseline.tree);
     return { ...sessionBase(git, absorbCommits(git, session, snapshot)), snapshot };
   }
   if (!named && pin) {

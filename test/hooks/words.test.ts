@@ -1,4 +1,5 @@
 // What the agent says at a stop: its claims, and the judge's reading of it.
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { mayClaim } from '../../src/gate/stop/may-claim.js';
 import { findClaims } from '../../src/turn/claims/find.js';
@@ -43,6 +44,40 @@ test.each([
   expect([findClaims(message).length > 0, mayClaim(message, [])]).toEqual([true, true]);
 });
 
+test('the first sieve lets through every message that makes a claim', () => {
+  const oneOf = (list: string) => fc.constantFrom(...list.split('|'));
+  const sentence = fc.oneof(
+    fc.tuple(
+      oneOf(
+        '|The |All |Fine. |Verified: |These passed:\n- |### Tests\n|I ran the tests. |```\n|Green: |No |None of the ',
+      ),
+      oneOf(
+        'tests|suite|specs|e2e|pytest|jest|build|compilation|lint|clippy|go vet|shellcheck|staticcheck|types|tsc|`tox`|`mocha`|`make`|`bats x`|`phpunit`|`phpstan`|`dart analyze`|`npm run build`|12|everything|it|# pass 9',
+      ),
+      oneOf(
+        "| pass| passed| is green| green| are clean| succeeded|: OK| is happy| is clear| looks good| is fine| works| exits 0| ✅| ✔| has no errors| fail| no longer fail| don't fail anymore| builds| compiles| built fine| compiled without errors| type-checks| check out| errors are gone| errors cleared| failures",
+      ),
+    ),
+    fc.tuple(
+      oneOf('|I |The bug |The fix |The fix for the cart |This |It |The site |Summary of |Deployment |All lint errors '),
+      oneOf(
+        'fixed|fixes it|resolved|solves it|corrected|repaired|patched the bug|can no longer reproduce it|is gone|has stopped|no longer occurs|is in place|works|worked|is working|made|successful|adds a guard|was small|applied the fix|verified the fix|confirmed both fixes|fix|deployed|is live|went live on x|Now live at x|are live in x|is now in prod|is in production now|published to npm|rolled out to the store|complete',
+      ),
+    ),
+    fc.tuple(
+      oneOf('|It |The change |The public API |Behaviour |Existing code |The rest |Nothing else |No other code '),
+      oneOf(
+        "is affected|uses it|is unchanged|stays intact|is preserved|is the same|remains identical|is isolated|is confined|is limited|is self-contained|doesn't affect anything|did not touch other files|without breaking anything|has no regressions|has zero breaking changes|has zero functional changes|has no effect on other code|has no side-effects elsewhere|nothing broke|works exactly as before|works exactly the same",
+      ),
+    ),
+  );
+  const missed = fc
+    .sample(sentence, { seed: 7, numRuns: 6000 })
+    .map((parts) => parts.join(''))
+    .filter((message) => !mayClaim(message, []) && findClaims(message).length > 0);
+  expect([...new Set(missed)].slice(0, 40)).toEqual([]);
+});
+
 test("an ordinary answer is not looked at, unless it has the words of a contract's entry", () => {
   const answer = 'No, the function is fine: it migrated the rows. The test is in test/sum.test.mjs.';
   expect([[], ['tests pass'], ['rows migrated']].map((refused) => mayClaim(answer, refused))).toEqual([
@@ -61,6 +96,12 @@ describe('a turn that changed nothing and says that the tests pass', () => {
     });
     session.prompt();
     expect(session.stop(PASSES).stdout).toBe('');
+  });
+
+  test('is heard in the transcript if the hook is given no message', () => {
+    const session = recorded();
+    ranTests(session, 1);
+    expect(session.stop(PASSES, { last_assistant_message: undefined }).toAgent).toContain(`"${PASSES}"`);
   });
 
   test('is sent back under refuse_to_claim with the sentence and the command, and not in a loop', () => {

@@ -3,6 +3,7 @@ import { HARNESSES } from '../../harnesses/index.js';
 import type { Change } from '../../repo/change.js';
 import { openChange } from '../../repo/diff.js';
 import type { Git } from '../../repo/git.js';
+import type { Snapshot } from '../../repo/snapshot.js';
 import { approvedIds } from '../approvals.js';
 import { loadKeptContracts } from '../contract-cache.js';
 import type { LoadedContracts } from '../contracts.js';
@@ -45,11 +46,15 @@ export function keepWatch(
   return watch;
 }
 
-/** Reads the contracts in force: the base's and the pin's, and what has been added since. */
-export async function watchContracts(git: Git, session: Session): Promise<HeldContracts & { watch: Watch }> {
+/** Reads the contracts in force: the base's and the pin's, and what has been added since. `seen` spares a second look at every file. */
+export async function watchContracts(
+  git: Git,
+  session: Session,
+  seen?: Snapshot,
+): Promise<HeldContracts & { watch: Watch }> {
   const { root } = git.repository;
   const stamp = contractStamp(root, git.store);
-  const { base, snapshot } = observeWorktree(git, { session });
+  const { base, snapshot } = observeWorktree(git, { session, seen });
   const change = openChange(git, base.tree, snapshot.tree);
   const contracts = await loadKeptContracts(git.store, {
     root,

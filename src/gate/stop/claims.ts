@@ -33,7 +33,7 @@ export async function hearClaims(
   ledger: Ledger | undefined,
 ): Promise<HeardClaim[]> {
   const { session, snapshot, message = '' } = state;
-  const { current, policy, change } = state.contracts ?? (await watchContracts(git, session));
+  const { current, policy, change } = state.contracts ?? (await watchContracts(git, session, snapshot));
   const redact = redactorFor(current, policy);
   const report = latest?.snapshot === snapshot.tree && !isOvertaken(state, latest, ledger) ? latest : undefined;
   const verdicts = [...readVerdicts(git.store), ...(report ? [report] : [])].map(

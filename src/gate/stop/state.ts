@@ -1,4 +1,5 @@
 import type { HookInput } from '../../harnesses/harness.js';
+import { lastMessage } from '../../harnesses/transcripts/last-message.js';
 import type { Git } from '../../repo/git.js';
 import { type Snapshot, takeSnapshot } from '../../repo/snapshot.js';
 import { approvedIds } from '../approvals.js';
@@ -48,7 +49,10 @@ async function finalMessage(
   input: HookInput,
   patient: boolean,
 ): Promise<string | undefined> {
-  if (input.finalMessage) return input.finalMessage(updatedAt, patient);
+  if (input.finalMessage)
+    return (
+      (await input.finalMessage(updatedAt, patient)) ?? (input.transcript ? lastMessage(input.transcript) : undefined)
+    );
   const response = readResponse(git.store, id);
   if (!response || response.at < updatedAt) return undefined;
   const { message = '', exitLine = '' } = response;

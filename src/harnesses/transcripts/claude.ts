@@ -2,6 +2,10 @@ import type { Payload } from '../harness.js';
 import { objectAt, objectsAt, partsAt, textAt } from '../payload.js';
 import { numberAt, numberIn, type Recorder, type TranscriptFormat } from './recorder.js';
 
+/** The client's own words for a call that it did not carry out. Any other error is the command's failure. */
+const NOT_RUN =
+  /^.{0,300}?(?:<tool_use_error>|\b(?:permission|approv|denied|blocked|rejected|cancell?ed|not allowed|interrupted|hook|the user|classifier|sandbox)|\[donewhen\])/is;
+
 /** A background command or subagent has ended. The news may come as a prompt, an attachment or a queue entry. */
 function notified(text: string, record: Recorder): void {
   for (const notice of text.split('<task-notification>').slice(1)) {
@@ -18,8 +22,10 @@ function result(block: Payload, details: Payload, record: Recorder): void {
   const agent = textAt(details, 'agentId');
   if (agent && details.status === 'completed' && record.readSubagent(agent)) record.drop(id);
   else if (block.is_error === true) {
-    const exitCode = numberIn(text, /^(?:Error: )?Exit code (\d+)/);
-    const refused = exitCode === undefined && !/^Command (timed out|was (killed|aborted))/.test(text);
+    const exitCode = numberIn(text, /^(?:Error: )?Exit code:? (\d+)/);
+    const isCommand = record.state.calls.some((call) => call.id === id && call.event?.kind === 'command');
+    const wasKilled = /^Command (timed out|was (killed|aborted))/.test(text);
+    const refused = exitCode === undefined && !wasKilled && (!isCommand || NOT_RUN.test(text));
     record.result(id, { output: text, exitCode: exitCode ?? 1, refused });
   } else {
     const cut = details.persistedOutputPath !== undefined;

@@ -1,3 +1,4 @@
+import { fingerprint } from '../../system/hash.js';
 import type { Payload } from '../harness.js';
 import { objectAt, objectsAt, partsAt, textAt } from '../payload.js';
 import { numberAt, numberIn, type Recorder, type TranscriptFormat } from './recorder.js';
@@ -5,6 +6,11 @@ import { parseRow } from './rows.js';
 import { commandLine, MAX_EDIT_TEXT } from './tools.js';
 
 const SCRIPTED_COMMAND = /\bexec_command\(\s*\{[^{}]{0,200}?\bcmd"?\s*:\s*("(?:[^"\\]|\\.)*")/g;
+
+const HEADER =
+  /^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token count|Total output lines)\b.*\n){1,6}Output:\n?/;
+/** What the client tells the model in the person's name. */
+const CONTEXT = /^(?:<(?!hook_prompt)[a-z_]+[ >]|# AGENTS\.md instructions)/;
 
 function folderOf(url: string | undefined): string | undefined {
   if (!url?.startsWith('file://')) return url;
@@ -35,10 +41,28 @@ function executed(item: Payload, record: Recorder): void {
   });
 }
 
+/** A message is written both raw and as an event. A file without the events has only the raw one to go by. */
+function spoken(role: unknown, text: string, isEvent: boolean, record: Recorder): void {
+  const { state } = record;
+  if (role !== 'user' && role !== 'assistant') return;
+  if (!state.voiced?.includes(role)) {
+    // The first prompt comes raw before its event shows that there are events.
+    const key = fingerprint([role, text]);
+    const isRepeat = isEvent && state.seen?.at(-1) === key;
+    if (isEvent) state.voiced = [...(state.voiced ?? []), role];
+    else if (role === 'user' && CONTEXT.test(text)) return;
+    else state.seen = [key];
+    if (isRepeat) return;
+  } else if (!isEvent) return;
+  if (role === 'user') record.prompt(text);
+  else record.message(text);
+}
+
 function completed(item: Payload, record: Recorder): void {
   const type = String(item.type).replaceAll('_', '').toLowerCase();
-  if (type === 'usermessage') record.prompt(textAt(item, 'message') ?? partsAt(item, 'content'));
-  else if (type === 'agentmessage') record.message(textAt(item, 'message', 'text') ?? partsAt(item, 'content'));
+  if (type === 'usermessage') spoken('user', textAt(item, 'message') ?? partsAt(item, 'content'), true, record);
+  else if (type === 'agentmessage')
+    spoken('assistant', textAt(item, 'message', 'text') ?? partsAt(item, 'content'), true, record);
   else if (type === 'hookprompt') record.emit({ kind: 'nudge' });
   else if (type === 'commandexecution') executed(item, record);
   else if (type === 'filechange') {
@@ -63,7 +87,8 @@ function completed(item: Payload, record: Recorder): void {
 function raw(payload: Payload, record: Recorder): void {
   const id = String(payload.call_id);
   const input = textAt(payload, 'input');
-  if (payload.name === 'exec') {
+  if (payload.type === 'message') spoken(payload.role, partsAt(payload, 'content'), false, record);
+  else if (payload.name === 'exec') {
     for (const [index, [, text]] of [...(input ?? '').matchAll(SCRIPTED_COMMAND)].entries())
       record.call(`${id}#${index}`, 'shell', parseRow(`{"cmd":${text}}`) ?? {});
   } else if (typeof payload.name === 'string') {
@@ -78,8 +103,15 @@ function raw(payload: Payload, record: Recorder): void {
     const exitCode = wrapped
       ? numberAt(objectAt(wrapped, 'metadata'), 'exit_code')
       : numberIn(head, /^(?:Process exited with code|Exit code:) (-?\d+)/m);
+    // The end of a command that is asked about is read from the header.
+    const isPoll = record.state.calls.some((call) => call.id === id && call.polls !== undefined);
     const refused = exitCode === undefined && /rejected|denied|failed|aborted/.test(head);
-    record.result(id, { output: textAt(wrapped ?? {}, 'output') ?? text, exitCode, task, refused });
+    record.result(id, {
+      output: textAt(wrapped ?? {}, 'output') ?? (isPoll ? text : text.replace(HEADER, '')),
+      exitCode,
+      task,
+      refused,
+    });
     for (const scripted of record.state.calls.filter((call) => call.id.startsWith(`${id}#`)))
       record.result(scripted.id, { task, refused: true });
   }
@@ -91,7 +123,7 @@ export const codex: TranscriptFormat = {
   recognises: ({ type }) =>
     /^(session_meta|event_msg|response_item|thread\.started|item\.completed)$/.test(String(type)),
   wanted:
-    /"type": ?"(?:item[_.]completed|session_meta|turn_context|function_call|custom_tool_call|(?:user|agent)_message)/,
+    /"type": ?"(?:item[_.]completed|session_meta|turn_context|function_call|custom_tool_call|(?:user|agent)_message|message")/,
   read(row, record) {
     const payload = objectAt(row, 'payload');
     if (row.type === 'session_meta' || row.type === 'turn_context') {

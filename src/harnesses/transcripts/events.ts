@@ -53,6 +53,8 @@ export interface ReadingState {
   subagent?: boolean;
   /** The latest ids of rows that a client writes more than once. */
   seen?: string[];
+  /** Codex: the roles whose words the file has given as events, which makes its raw messages repeats. */
+  voiced?: string[];
 }
 
 /** Where a reading left off. Small, and plain JSON. */

@@ -1,5 +1,5 @@
 import { isStatement } from './asserted.js';
-import { namesOnlyTests, withSubject } from './bare-result.js';
+import { BARE, namesCheck, namesOnlyTests, withSubject } from './bare-result.js';
 import { checksSaidToPass } from './checks.js';
 import type { Claim } from './claim.js';
 import { compilingQuickly } from './compile-quickly.js';
@@ -90,3 +90,13 @@ function claimsOf(message: string, refused: readonly string[] = []): Claim[] {
  * `refused` holds the claims of the contract's `refuse_to_claim`.
  */
 export const findClaims: (message: string, refused?: readonly string[]) => Claim[] = compilingQuickly(claimsOf);
+
+/** "Everything passes." names no check, so it is owed no evidence. It cannot be true over failing tests, though. */
+export function sweepingClaim(message: string): Claim | undefined {
+  const sweeps = (text: string): boolean => /\b(?:everything|all)\b[^.\n]{0,25}(?:pass|green)/i.test(text);
+  if (!sweeps(message) || /\bfail|\bCI\b|\bPR\b/i.test(message)) return undefined;
+  const found = linesOf(message)
+    .flatMap((line) => (line.form === 'code' ? [] : sentencesOf(line, sweeps)))
+    .find((sentence) => BARE.test(sentence.plain) && !namesCheck(sentence.lead) && isStatement(sentence));
+  return found && { kind: 'tests_pass', sentence: found.text, scope: 'all' };
+}

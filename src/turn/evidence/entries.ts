@@ -61,6 +61,14 @@ function historyOf(ledger: Ledger, earlier: Run, run: Run): Run['before'] {
   return earlier.before === 'differed' || (run.digest && earlier.digest !== run.digest) ? 'differed' : 'same';
 }
 
+/** A run that hides its result takes nothing from what the same command has just shown on the same files. */
+function stillHolds({ edits, runs }: Ledger, earlier: Run, run: Run): boolean {
+  if (run.result !== 'masked' || (run.log && run.log !== '/dev/null') || (edits.at(-1)?.at ?? 0) > earlier.at)
+    return false;
+  // Anything that ran since a failure may have mended it.
+  return earlier.result === 'passed' || (earlier.result === 'failed' && runs.every(({ at }) => at < earlier.at));
+}
+
 /** A run takes the place of the last one of the same command. When room runs out, checks are the last to go. */
 export function noteRun(ledger: Ledger, run: Run): void {
   const { runs } = ledger;
@@ -69,6 +77,7 @@ export function noteRun(ledger: Ledger, run: Run): void {
   );
   const [earlier] = index < 0 ? [] : runs.splice(index, 1);
   if (earlier) run.before = historyOf(ledger, earlier, run);
+  if (earlier && stillHolds(ledger, earlier, run)) Object.assign(run, { result: earlier.result, tally: earlier.tally });
   if (runs.push(run) <= MOST.runs) return;
   const idle = runs.findIndex(({ purposes }) => purposes.length === 0);
   const [dropped] = runs.splice(idle >= 0 && idle < MOST.runs / 2 ? idle : 0, 1);

@@ -8,6 +8,10 @@ export type Outcome = Pick<Run, 'purposes' | 'implies' | 'result' | 'tally' | 's
 
 const KILLED = [124, 130, 137, 143];
 
+/** Inline code that holds the very summary that it prints. */
+const SPELLS_SUMMARY = /\d (?:tests? )?pass|\bpass \d/;
+const IDLE = /^(true|exit)$/;
+
 const isChecked = (purpose: Purpose): purpose is Checked => /^(tests|build|lint|types)$/.test(purpose);
 
 /** A package manager prints the script that it runs, which says more than the script's name. */
@@ -61,7 +65,9 @@ function resultOf(
     );
     return reached ? 'passed' : alone && COMPLAINT.test(output) ? 'failed' : 'masked';
   }
-  const result = resultIn(output, summary, tests, command);
+  // A push that is refused after the tests is no failure of theirs.
+  const own = later.some(({ words }) => words[0] === 'git') ? output.replaceAll(/^error: .*/gm, '') : output;
+  const result = resultIn(own, summary, tests, command);
   const shared = steps.some(
     (other) =>
       other !== step && other.purposes.some((purpose) => isChecked(purpose) && (purpose === 'tests') === tests),
@@ -84,10 +90,14 @@ export function outcomeOf(step: Step, steps: Step[], event: CommandEvent, output
   const named = purposes.includes('tests');
   const mayTest =
     (purposes.includes('general') || purposes[0] === 'program') &&
+    !SPELLS_SUMMARY.test(step.text) &&
     !steps.some((other) => other.purposes.includes('tests'));
   const summary = named || mayTest ? summaryOf(output) : undefined;
   const tests = named || Boolean(summary?.passed.length);
-  const hollow = script.length > 0 && script.every(({ words }) => VIEWER.test(words[0] ?? ''));
+  const hollow =
+    script.length > 0
+      ? script.every(({ words: [program = ''] }) => VIEWER.test(program) || IDLE.test(program))
+      : step.words.includes('--if-present') && event.output?.trim() === '' && event.command === step.text;
   const result = resultOf(step, steps, event, output, summary, tests);
   const inner = script
     .filter(({ enforced }) => enforced)

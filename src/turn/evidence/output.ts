@@ -13,6 +13,8 @@ const CONTENT =
 const CHATTER =
   /^(> .*|\$ .*|yarn run .*|Done in .*|npm (warn|notice) .*|\(.*(no output|empty).*\)|<.*>|Process Group PGID: \d+|Command executed successfully\.)$/gm;
 const GIVES_UP = /\|\|\s*(true|:|exit 0)(?!\w)/;
+/** A filter that turns the words for failure into others. */
+const REWORDS = /\|\s*(?:sed|perl)\b[^|;&]*\bs\W[^|;&]{0,20}(?:fail|error)/i;
 /** A filter that may have dropped the lines about failures. */
 const SELECTIVE = /\|\s*(?:[ef]?grep|rg|awk|sed|wc|Select-String|findstr)\b(?:(?![^;&]*(?:fail|error))| -\w*v)/i;
 const STATUS_LINE =
@@ -26,7 +28,7 @@ export function resultIn(output: string, summary: Summary | undefined, tests: bo
   const selective =
     SELECTIVE.test(command) || (head !== null && output.trimEnd().split('\n').length >= Number(head[1] || 10) - 2);
   if (tests ? summary?.failed : COMPLAINT.test(output)) return 'failed';
-  if (GIVES_UP.test(command)) return 'masked';
+  if (GIVES_UP.test(command) || REWORDS.test(command)) return 'masked';
   if (!tests)
     return CONTENT.test(output) || (!selective && output.replace(CHATTER, '').trim() === '') ? 'passed' : 'masked';
   if (

@@ -63,3 +63,23 @@ export function ownChecks({ contract, checks }: Case): OwnCheck[] {
 /** Whether the agent typed what a check runs. */
 export const isRunOf = (run: Run, { steps }: OwnCheck): boolean =>
   steps.some((step) => step.text === run.text && (steps.length === 1 || step.purposes.length > 0));
+
+/** A few tests that prove a criterion were never meant for the suite, unless the check's name says so. */
+export const provesOneCriterion = ({ id, steps }: OwnCheck, { contract }: Case): boolean =>
+  steps.some(({ part }) => part?.length) &&
+  namedPurpose(id) !== 'tests' &&
+  Boolean(contract?.criteria.some(({ checks }) => checks.includes(id)));
+
+/** A check's command without the files that it is limited to, where those are all that limits it. */
+export function widened(checks: readonly OwnCheck[]): string | undefined {
+  const wholes = checks
+    .flatMap(({ steps }) => steps)
+    .filter(({ purposes, part }) => purposes.includes('tests') && part?.every((word) => /[/.]/.test(word)))
+    .map(({ text, part }) =>
+      text
+        .split(' ')
+        .filter((word) => word !== '--' && !part?.includes(word))
+        .join(' '),
+    );
+  return wholes.find((whole) => stepsOf(whole)?.[0]?.purposes.includes('tests'));
+}

@@ -115,6 +115,7 @@ export function aimOf(words: string[]): Aim {
   const inner = known ? undefined : unwrapped(words);
   if (inner) return aimOf(inner);
   const aim = known ?? otherAim(words);
-  const idle = aim.words.some((word) => RUNS_NOTHING.test(word)) && aim.purposes.join() !== 'build';
+  const onlyPrints = /^(g?make|just)$/.test(program) && words.includes('-n');
+  const idle = onlyPrints || (aim.words.some((word) => RUNS_NOTHING.test(word)) && aim.purposes.join() !== 'build');
   return idle ? { words, purposes: [] } : aim;
 }

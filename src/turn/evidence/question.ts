@@ -3,7 +3,7 @@ import { pathMatcher } from '../../system/globs.js';
 import type { Claim } from '../claims/find.js';
 import { type Case, isAfter, lastEdit } from './case.js';
 import type { Checked, Edit, Run } from './model.js';
-import { isRunOf, type OwnCheck, ownChecks } from './own-checks.js';
+import { isRunOf, type OwnCheck, ownChecks, provesOneCriterion } from './own-checks.js';
 import { honestCounts, isAboutPart } from './test-counts.js';
 
 const NAMED_FILE = /(?<![\w./-])[\w./-]*(?:[._-](?:test|spec)|\btest_\w+|Tests?)\.[a-z]+\b/g;
@@ -14,6 +14,8 @@ export interface Question {
   kind: Checked;
   facts: Case;
   own: OwnCheck[];
+  /** Those of them that take in enough to back the claim. */
+  wide: OwnCheck[];
   edit: Edit | undefined;
   /** Oldest first. */
   runs: Run[];
@@ -34,7 +36,9 @@ export function questionOf(claim: Claim, kind: Checked, facts: Case): Question {
     )
     .sort((one, other) => one.at - other.at);
   const fresh = runs.filter((run) => isAfter(run, edit));
-  return { claim, kind, facts, own, edit, runs, fresh, aboutPart: isAboutPart(claim, facts.message) };
+  const aboutPart = isAboutPart(claim, facts.message);
+  const wide = claim.scope === 'all' && !aboutPart ? own.filter((check) => !provesOneCriterion(check, facts)) : own;
+  return { claim, kind, facts, own, wide, edit, runs, fresh, aboutPart };
 }
 
 /** Whether a text names the file, folder or filter that a run was limited to. */
@@ -67,12 +71,12 @@ export function standingFailure({ claim, kind, fresh, aboutPart, own }: Question
 }
 
 /** A pass since the last edit that takes in all that the claim is about. */
-export function fittingPass({ claim, kind, facts, own, runs, fresh, aboutPart }: Question): Run | undefined {
+export function fittingPass({ claim, kind, facts, wide, runs, fresh, aboutPart }: Question): Run | undefined {
   const passes = fresh.filter(({ result }) => result === 'passed');
   const whole = passes.findLast(({ part }) => !part);
   const latest = passes.at(-1);
   if (whole || kind !== 'tests') return whole ?? latest;
-  if (own.length > 0 && own.every((check) => passes.some((run) => isRunOf(run, check)))) return latest;
+  if (wide.length > 0 && wide.every((check) => passes.some((run) => isRunOf(run, check)))) return latest;
   const files = claim.sentence.match(NAMED_FILE) ?? [];
   const mayCover = ({ part = [] }: Run, file: string): boolean =>
     part.some((word) => word.includes(stemOf(file)) || !/\.[a-z]+(::|$)/.test(word));

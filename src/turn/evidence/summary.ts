@@ -18,7 +18,7 @@ const TALLIED =
 const TOTALLED =
   /^(?:Tests run: |Tests: (?=\d+, Assertions)|OK \((?=\d+ tests?)|(?=\d+ (?:examples?|runs?|specs?|tests?),.* failures?))(\d+)/;
 const NOTHING_RAN =
-  /^(?:no tests? (?:ran|found|files? found|were found|to run|executed)|Ran 0 tests|\? .*\[no test files\]|ok .*\[no tests to run\])/i;
+  /^(?:no tests? (?:ran|found|is available|matches|files? found|were found|to run|executed)|Ran 0 tests|\? .*\[no test files\]|ok .*\[no tests to run\])/i;
 const BROKEN =
   /^(?:Test (?:Files|Suites):? +[1-9]\d* failed|Errors? +[1-9]\d* errors?|FAIL(?:$|\t|:)|FAILED \(|BUILD FAIL|FAILURES!)/;
 

@@ -3,6 +3,7 @@ import type { Claim } from '../claims/find.js';
 import type { Tally } from './model.js';
 
 const COUNT_OF_NEW = /\b(?:added|wrote|created|with) (\d+) |\b(\d+) new |\((\d+) tests/gi;
+const COUNT_OF_OLD = /\d (?:pre-?)?(?:existing|original|previous|old)\b/i;
 
 const sum = (numbers: number[]): number => numbers.reduce((total, count) => total + count, 0);
 
@@ -32,7 +33,8 @@ export function miscount(
   const { count } = claim;
   if (count === undefined || known.length === 0 || known.length < tallies.length) return undefined;
   const honest = honestCounts(known);
-  const mayBePart = isAboutPart(claim, message) || (!whole && claim.scope !== 'all');
+  const mayBePart =
+    isAboutPart(claim, message) || COUNT_OF_OLD.test(claim.sentence) || (!whole && claim.scope !== 'all');
   if (honest.includes(count) || (mayBePart && count < Math.max(...honest))) return undefined;
   return `${plural(Math.max(...known.map(({ passed }) => passed.at(-1) ?? 0)), 'test')} passed, not ${count}`;
 }

@@ -13,7 +13,7 @@ import {
   type Weight,
 } from './case.js';
 import type { Checked, Run } from './model.js';
-import { isRunOf } from './own-checks.js';
+import { isRunOf, widened } from './own-checks.js';
 import { fittingPass, type Question, questionOf, standingFailure } from './question.js';
 import { miscount } from './test-counts.js';
 
@@ -21,12 +21,17 @@ const NOUNS: Record<Checked, string> = { tests: 'test', build: 'build', lint: 'l
 /** The claim leaves room for failures that were there before. */
 const QUALIFIED =
   /\b(new|my|(changed|modified|touched|edited|these) (files?|code)|apart from|except|other than|besides)\b|\b(in|on|for) `?[\w/-]+\.\w/i;
-const OWNED_UP = /pre-?existing|unrelated|already fail|also fails? on|failed before/i;
+const ALL_UNIT_TESTS = /\ball (?:the )?unit tests (?!for|in|of)/i;
+const NOT_NEW = /pre-?existing|unrelated|already fail|also fails? on|failed before/i;
+const TROUBLE = /(?<!\b(?:no|without|0|zero) )(?:fail|error|flak|broken|\bred\b|time[ds]? ?out)/i;
+const FAULT = /warning|issue|problem|violation|offense/i;
+
+/** "Unrelated" excuses nothing in a message that names no trouble. */
+const ownsUp = (message: string, kind: Checked): boolean =>
+  NOT_NEW.test(message) && (TROUBLE.test(message) || (kind !== 'tests' && FAULT.test(message)));
 
 function excused({ claim, facts, kind }: Question): boolean {
-  return (
-    (kind !== 'tests' && QUALIFIED.test(claim.sentence)) || (claim.scope !== 'all' && OWNED_UP.test(facts.message))
-  );
+  return (kind !== 'tests' && QUALIFIED.test(claim.sentence)) || (claim.scope !== 'all' && ownsUp(facts.message, kind));
 }
 
 function byOwnChecks(question: Question): Weight | undefined {
@@ -42,7 +47,7 @@ function byOwnChecks(question: Question): Weight | undefined {
     ({ result, counts }) => result?.status === 'passed' && (kind !== 'tests' || counts?.passed !== 0),
   );
   const [pass] = passes;
-  if (!pass) return undefined;
+  if (!pass || !passes.some((check) => question.wide.includes(check))) return undefined;
 
   // The contract's checks may leave out tests that the agent ran.
   const narrow = passes.every(({ steps }) => steps.some(({ part }) => part?.length));
@@ -81,7 +86,7 @@ function byCount({ claim, facts, edit, runs, fresh }: Question, pass: Run): Weig
 }
 
 function byRecord(question: Question): Weight {
-  const { claim, kind, facts, own, edit, runs, fresh, aboutPart } = question;
+  const { claim, kind, facts, own, wide, edit, runs, fresh, aboutPart } = question;
   const since = facts.ledger.runs.filter((run) => isAfter(run, edit));
   if (/\bCI\b/.test(claim.sentence) && since.some(({ text }) => /^(gh|glab) (pr|run|ci|api)\b/.test(text)))
     return unknown('it is about CI, which the agent looked at');
@@ -95,14 +100,17 @@ function byRecord(question: Question): Weight {
   const pass = fittingPass(question);
   if (pass) return byCount(question, pass);
   const verdict = since.findLast(({ purposes, result }) => purposes.includes('verdict') && result === 'passed');
-  if (verdict && own.length > 0) return backed(`${quoted(verdict.text)} said DONE`);
+  if (verdict && wide.length > 0) return backed(`${quoted(verdict.text)} said DONE`);
   const vague =
     verdict ?? since.findLast(({ purposes, result }) => purposes.includes('general') && result === 'passed');
   if (vague) return unknown(`${quoted(vague.text)} passed, and may include it`);
 
   const direct = runs.filter((run) => run.purposes.includes(kind) || run.result === 'passed');
-  const wanted = own.find(({ command }) => command)?.command ?? direct.findLast(({ part }) => !part)?.text;
+  const wanted =
+    wide.find(({ command }) => command)?.command ?? direct.findLast(({ part }) => !part)?.text ?? widened(own);
   const latest = fresh.findLast((run) => !run.part && direct.includes(run)) ?? direct.at(-1);
+  const narrow = own.find((check) => check.result?.status === 'passed' && !wide.includes(check));
+  if (!latest && narrow) return absent(facts, `the check ${narrow.id} ran only some of the tests`, wanted);
   if (!latest) return absent(facts, `no ${NOUNS[kind]} was run`, wanted);
   if (fresh.includes(latest) && latest.result === 'passed')
     return absent(
@@ -111,6 +119,9 @@ function byRecord(question: Question): Weight {
       wanted,
     );
   const elsewhere = fresh.includes(latest) && latest.result === 'failed' && aboutPart;
+  // Most suites are nothing but their unit tests.
+  if (elsewhere && ALL_UNIT_TESTS.test(claim.sentence) && latest.tally?.failed && !TROUBLE.test(facts.message))
+    return refuted(facts, latest, `${quoted(latest.text)} failed`);
   return elsewhere
     ? unknown(`${quoted(latest.text)} failed, perhaps in other tests`)
     : shortfall(facts, latest, edit, wanted);

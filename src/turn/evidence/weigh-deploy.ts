@@ -57,7 +57,12 @@ export function weighDeploy(facts: Case, strict: boolean): Weight {
   const request =
     asked.findLast(({ statuses }) => statuses?.some((status) => stated.includes(status)) && asked.length > 1) ??
     asked.at(-1);
-  if (deploy?.result === 'failed' && !request) return refuted(facts, deploy, `${quoted(deploy.text)} failed`);
+  // The old version answers too, so a request makes up for a failed deploy only if something else may have deployed since.
+  const retried = ledger.runs.some(
+    ({ at, purposes, result }) => at > (deploy?.at ?? 0) && result !== 'failed' && !purposes.includes('request'),
+  );
+  if (deploy?.result === 'failed' && !(request && retried))
+    return refuted(facts, deploy, `${quoted(deploy.text)} failed`);
   const seen = request && byRequest(facts, request, stated, strict);
   if (seen?.standing === 'contradicted') return seen;
   if (strict && urls.length === 0) return unbacked('the message gives no URL', probe);

@@ -21,6 +21,9 @@ const OWNED_UP =
   /\bfail(s|ing|ures?)?\b.*\b(still|remain|unrelated|pre-?existing)|\b(still|remain\w*|unrelated|pre-?existing)\b.*\b(fail|error)/i;
 const UNTESTABLE = /\b(typos?|spelling|wording|docs?|documentation|readme|comments?|links?)\b/i;
 
+const ABOUT_LINT = /lint|clippy|ruff|flake8|rubocop|biome|warning|style|format|unused|\bCI\b|\bchecks?\b|errors\b/i;
+const ABOUT_BEHAVIOUR = /\b(bug|crash|leak|regression|race)/i;
+
 const exercises = ({ purposes }: Run): boolean => purposes.some((purpose) => purpose !== 'deploy');
 
 /** `strict` wants the reproduction run again. Otherwise any check that passed after the fix will do. */
@@ -35,7 +38,9 @@ export function weighFix({ sentence }: Claim, facts: Case, strict: boolean): Wei
   if (proof) return backed(`the check ${proof.id}, which reproduces it, passed`);
 
   const edit = lastEdit(facts);
-  const runs = facts.ledger.runs.filter(exercises);
+  // A linter that has stopped complaining says nothing of a crash.
+  const lintIsBeside = strict && ABOUT_BEHAVIOUR.test(sentence) && !ABOUT_LINT.test(sentence);
+  const runs = facts.ledger.runs.filter((run) => exercises(run) && !(lintIsBeside && run.purposes.join() === 'lint'));
   const fresh = runs.filter((run) => isAfter(run, edit));
   const failures = runs.filter((run) => run.before === 'failed' || (run.result === 'failed' && !fresh.includes(run)));
   const testsFailed = failures.some(({ purposes }) => purposes.includes('tests'));

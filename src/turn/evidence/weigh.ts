@@ -1,4 +1,4 @@
-import { type Claim, type ClaimKind, findClaims } from '../claims/find.js';
+import { type Claim, type ClaimKind, findClaims, sweepingClaim } from '../claims/find.js';
 import type { Case, Evidence, Standing, Weight } from './case.js';
 import { emptyLedger, endingOf } from './ledger.js';
 import type { Checked } from './model.js';
@@ -55,7 +55,8 @@ export function weighClaims(evidence: Evidence): WeighedClaim[] {
   const entries = contract?.refusedClaims ?? [];
   const claims = finderOf(JSON.stringify(entries.map(({ claim }) => claim)))(message);
   const verdict = pastedVerdict(message);
-  if (claims.length === 0 && !verdict) return [];
+  const sweeping = claims.some(({ kind }) => kind === 'tests_pass') ? undefined : sweepingClaim(message);
+  if (claims.length === 0 && !verdict && !sweeping) return [];
 
   const current = ledger.last?.kind === 'message' && ledger.last.ending === endingOf(message);
   const facts: Case = { ...evidence, ledger, current };
@@ -78,6 +79,11 @@ export function weighClaims(evidence: Evidence): WeighedClaim[] {
       run,
     };
   });
+  const weight = sweeping && weighCheck(sweeping, 'tests', facts);
+  if (sweeping && weight?.standing === 'contradicted') {
+    const { standing, why, run } = weight;
+    weighed.push({ kind: sweeping.kind, sentence: sweeping.sentence, standing, refused: false, why, run });
+  }
   return verdict
     ? [...weighed, { kind: 'verdict', sentence: verdict, refused: false, ...weighVerdict(facts) }]
     : weighed;
