@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { importTypeScript } from './import-typescript.mjs';
 
-const { bytecodeFile, compileChunk, packBytecode } = await importTypeScript('src/cli/chunks.ts');
+const { bytecodeFile, compileChunk, packChunks, sourceOf } = await importTypeScript('src/cli/chunks.ts');
 // The MCP server starts once and is large, so it goes without.
 const chunks = readdirSync('dist/bin').filter((name) => !/^(donewhen|mcp)\b/.test(name));
 
@@ -11,5 +11,10 @@ const chunks = readdirSync('dist/bin').filter((name) => !/^(donewhen|mcp)\b/.tes
 setFlagsFromString('--no-lazy');
 const scripts = chunks.map((name) => compileChunk(`dist/bin/${name}`));
 setFlagsFromString('--lazy');
-const packed = packBytecode(chunks.map((name, index) => [name, scripts[index].createCachedData()]));
+const packed = packChunks(
+  chunks.map((name, index) => [
+    name,
+    { source: sourceOf(`dist/bin/${name}`), cachedData: scripts[index].createCachedData() },
+  ]),
+);
 writeFileSync(`dist/bin/${bytecodeFile}`, packed);

@@ -1,24 +1,24 @@
 // The executable. It loads the bundle's chunks itself, with the bytecode that the build made for them, which saves
 // a hook most of the time that Node would spend on resolving and compiling them.
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { DEFAULTS, SHORT_RUN } from '../system/engine.js';
-import { bytecodeFile, compileChunk, openBytecode } from './chunks.js';
+import { bytecodeFile, compileChunk, openPack } from './chunks.js';
 
-const bytecodeOf = openBytecode(join(__dirname, bytecodeFile));
+const packed = openPack(join(__dirname, bytecodeFile));
 const loaded = new Map<string, { exports: unknown }>();
 let setFlags: ((flags: string) => void) | undefined;
 let depth = 0;
 
 function run(name: string): unknown {
   if (!name.startsWith('./')) {
-    // node:v8 needs Node's streams. A hook that starts no process is done sooner without either.
-    if (name === 'node:child_process' || name === 'node:v8') setFlags ??= require('node:v8').setFlagsFromString;
+    // Only a run with something to weigh hashes anything. The others are done sooner without node:v8.
+    if (name === 'node:crypto' || name === 'node:v8') setFlags ??= require('node:v8').setFlagsFromString;
     return require(name);
   }
   const chunk = { exports: {} };
   loaded.set(name, chunk);
-  const file = join(__dirname, name);
-  compileChunk(file, bytecodeOf(name.slice(2))).runInThisContext()(chunk.exports, load, chunk, file, load);
+  const file = __dirname + sep + name.slice(2);
+  compileChunk(file, packed(name.slice(2))).runInThisContext()(chunk.exports, load, chunk, file, load);
   return chunk.exports;
 }
 

@@ -3,12 +3,11 @@
 /** Optimising the parser's code doubles the time of a run over a few files. */
 export const PLAIN_WASM = '--no-wasm-dynamic-tiering --no-wasm-tier-up --wasm-lazy-validation';
 
-/** Later versions have no such flag, and would say so on standard error. */
-const patience = (budget: number): string =>
-  process.versions.v8.startsWith('11.3.') ? ` --interrupt-budget=${budget}` : '';
+/** For flags that were measured there alone. A version that lacks one would say so on standard error. */
+const inNode20 = (flags: string): string => (process.versions.v8.startsWith('11.3.') ? flags : '');
 
-/** A pattern is compiled once, not twice, and a function is optimised only when it is very busy. */
-export const SHORT_RUN = `${PLAIN_WASM} --no-regexp-tier-up${patience(1_000_000)}`;
+/** A pattern is compiled once, only a very busy function is optimised, and garbage is not collected ahead of need. */
+export const SHORT_RUN = `${PLAIN_WASM} --no-regexp-tier-up${inNode20(' --interrupt-budget=1000000 --no-incremental-marking-task')}`;
 
 /** Undoes all of the above. V8 refuses bytecode, ours and Node's own, while any flag differs from its default. */
-export const DEFAULTS = `--wasm-tier-up --wasm-dynamic-tiering --no-wasm-lazy-validation --regexp-tier-up${patience(67_584)}`;
+export const DEFAULTS = `--wasm-tier-up --wasm-dynamic-tiering --no-wasm-lazy-validation --regexp-tier-up${inNode20(' --interrupt-budget=67584 --incremental-marking-task')}`;
