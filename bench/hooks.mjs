@@ -3,8 +3,6 @@ import { join } from 'node:path';
 import { ANSWER, REPORT, startAgent } from './agent.mjs';
 import { age, count, generate, measure, printTable, TEST_FILE, testFile } from './support.mjs';
 
-const ROUNDS = 15;
-
 export async function timeHooks(repo) {
   await age(repo);
   const size = repo.git('ls-files').split('\n').length - 1;
@@ -59,7 +57,7 @@ export async function timeHooks(repo) {
   const floors = [{ run: () => repo.node(['-e', '0']) }, { run: () => repo.exec('git', ['status']) }];
   const rows = [['', 'ms', 'floor', 'ratio', 'target']];
   for (const cases of groups) {
-    const [node, status, ...times] = await measure([...floors, ...cases], ROUNDS);
+    const [node, status, ...times] = await measure([...floors, ...cases], size > 2000 ? 7 : 15, 1);
     for (const [index, { name, target, bare }] of cases.entries()) {
       const floor = bare ? node : node + status;
       const ratio = times[index] / floor;
