@@ -66,7 +66,7 @@ describe('prompt', () => {
 
   test('the done block has goal, checks with results, protected paths and exclusions', () => {
     expect(folder().run('prompt').stdout).toMatch(
-      /^Goal: Per-IP[\s\S]*`npm test -- rate-limit` \(exit 0, stdout contains "3 passed"\)[\s\S]*src\/auth[\s\S]*Per-user quotas[\s\S]*list the checks[\s\S]*evidence/,
+      /^Goal: Per-IP[\s\S]*`npm test -- rate-limit` \(exit 0, stdout contains "3 passed"; must fail on the code as it was\)[\s\S]*src\/auth[\s\S]*Per-user quotas[\s\S]*list the checks[\s\S]*evidence/,
     );
   });
 

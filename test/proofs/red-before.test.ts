@@ -13,7 +13,7 @@ test('a test of a module that the base lacks is red', () => {
       "require('node:test')('halves', () => require('assert').equal(require('./half.cjs').half(4), 2));\n",
   });
   expect(repo.json().checks).toMatchObject([{ status: 'passed', redBefore: true }]);
-  expect(repo.run().stdout).toContain('1 ran, 0 before, failed on the base');
+  expect(repo.run().stdout).toContain('1 ran, failed on the base');
 });
 
 test('a reproduction script is laid over the base, and the program under repair is not', () => {
