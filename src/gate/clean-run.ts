@@ -5,6 +5,7 @@ import { type CheckResult, unverified } from '../checks/result.js';
 import { resultOf, runCheck } from '../checks/run-check.js';
 import { mostAtOnce, runChecks } from '../checks/scheduler.js';
 import type { Check, Contract } from '../contract/model.js';
+import { withEditablesMoved } from '../proofs/scratch/editable.js';
 import { SETUP_ID, setupCheck } from '../proofs/scratch/setup.js';
 import { type Alteration, type Checkout, CLOCK_TICK_MS } from '../repo/checkout.js';
 import { withCheckouts } from '../repo/checkout-folder.js';
@@ -56,7 +57,9 @@ async function runIn(
   const { root } = checkout;
   checkout.restore();
   await sleep(CLOCK_TICK_MS);
-  const inherited = run.dropIn ? environment : apartFrom(project, { root, environment });
+  const inherited = run.dropIn
+    ? environment
+    : await withEditablesMoved(check, project, { root, environment: apartFrom(project, { root, environment }) });
   const start = (env: NodeJS.ProcessEnv): Promise<CheckResult> => execute({ root, environment: env });
   // A daemon that setup starts is for the checks. One that a check starts could answer, or write, for the next.
   const result = await (check.id === SETUP_ID ? start(inherited) : endingDaemons(inherited, start));

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { project } from '../support/project.js';
+import { contract, project } from '../support/project.js';
 import { inScratch, onBase, said } from '../support/scratch.js';
 
 const PYTHON = '/usr/bin/python3';
@@ -63,6 +63,14 @@ describe.skipIf(!canInstall)('an editable install', () => {
       });
     },
   );
+
+  test('outside the project gives verify the commit, not the working tree', () => {
+    const repo = installed('../env');
+    const env = { PATH: `${repo.path('../env/bin')}:${repo.env.PATH}` };
+    const verify = [{ id: 'shop', run: 'shop', expect: 'stdout contains "old"' }];
+    repo.write({ 'done.yaml': contract({ verify }) }).sh('git add done.yaml && git commit -qm contract');
+    expect([repo.sh('shop', { env }), repo.json('verify', { env }).verdict]).toEqual(['new', 'DONE']);
+  });
 
   test('in an environment outside the project, even if the check installs again', async () => {
     const repo = installed('../env');

@@ -3,7 +3,7 @@ import { relative } from 'node:path';
 import type { Place } from '../../checks/context.js';
 import { environmentFor, workingDirectory } from '../../checks/environment.js';
 import { scriptOf } from '../../checks/roll/script.js';
-import type { Check } from '../../contract/model.js';
+import type { Check, Launch } from '../../contract/model.js';
 import { isWithin } from '../../system/paths.js';
 import { runProcess } from '../../system/process.js';
 import { PYTHON } from './python.js';
@@ -33,6 +33,21 @@ export function textOfCheck(check: Check, root: string): string {
   return scriptOf((check.kind === 'command' ? check.run : check.serve) ?? '', workingDirectory(check, root));
 }
 
+/** Where the Python that a check would get looks for modules. Empty if there is none. */
+export async function pythonSearchPath(check: Launch, place: Place, signal?: AbortSignal): Promise<string[]> {
+  let printed = '';
+  await runProcess({
+    command: [PYTHON, '-B', '-E', '-c', PYTHON_PROBE],
+    cwd: workingDirectory(check, place.root),
+    env: environmentFor(check, place),
+    signal: AbortSignal.any([AbortSignal.timeout(PROBE_TIMEOUT_MS), ...(signal ? [signal] : [])]),
+    onOutput: (stream, chunk) => {
+      if (stream === 'stdout') printed += chunk;
+    },
+  });
+  return printed.split(/\r?\n/).filter(Boolean);
+}
+
 /** Whether some Python went unwatched, since PYTHONPATH was replaced or ignored, and would have found the user's code. */
 async function pythonStrayed(trace: Trace, { relocation }: Stage): Promise<boolean> {
   const { check, output, watchers, root } = trace;
@@ -42,17 +57,7 @@ async function pythonStrayed(trace: Trace, { relocation }: Stage): Promise<boole
     ? EVADES_WATCHER.test(script)
     : RUNS_PYTHON.test(`${script}\n${output}`);
   if (!isUnwatched) return false;
-  let printed = '';
-  await runProcess({
-    command: [PYTHON, '-B', '-E', '-c', PYTHON_PROBE],
-    cwd: workingDirectory(check, root),
-    env: environmentFor(check, trace),
-    signal: AbortSignal.any([AbortSignal.timeout(PROBE_TIMEOUT_MS), ...(trace.signal ? [trace.signal] : [])]),
-    onOutput: (stream, chunk) => {
-      if (stream === 'stdout') printed += chunk;
-    },
-  });
-  return printed.split(/\r?\n/).some((path) => path && relocation.path(path));
+  return (await pythonSearchPath(check, trace, trace.signal)).some((path) => relocation.path(path));
 }
 
 /** Says how a run used the user's code and not the checkout's, if it is seen to have. */

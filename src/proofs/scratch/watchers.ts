@@ -118,7 +118,7 @@ export interface Watchers {
   started: string;
 }
 
-export function placeWatchers({ project, root, folder: home }: Stage): Watchers {
+export function placeWatchers({ project, root, folder: home }: Omit<Stage, 'relocation'>): Watchers {
   const folder = join(home, 'watch');
   const [log, started, script] = [join(folder, 'read'), join(folder, 'started'), join(folder, 'watch.cjs')];
   const exempt = [assetPath(''), join(project, '.git', sep)];
