@@ -31,13 +31,22 @@ function baseAndConfig(
   }
 }
 
+const BUILDS = /\b(build|compile|tsc)\b/;
+const NOT_FOUND = /not.found|(cannot|could not|failed to) (find|resolve)|no such file/i;
+
 function adviceOn(git: Git, { checks, setup }: Report, { commit }: VerifyOptions): string[] {
   const lacksTools = !setup && checks.some(({ cause }) => cause === 'missing-program');
+  const built = checks.findIndex(({ status, command }) => status === 'passed' && BUILDS.test(command));
+  const lostBuild =
+    built >= 0 &&
+    !BUILDS.test(setup?.command ?? '') &&
+    checks.slice(built + 1).some(({ status, excerpt = [] }) => status === 'failed' && NOT_FOUND.test(excerpt.join()));
   return [
     ...(commit === undefined && hasUncommittedWork(git) ? ['Uncommitted work is not part of this verdict.'] : []),
     ...(lacksTools
       ? ['A clean checkout holds no installed packages. Install them under "setup", such as npm ci.']
       : []),
+    ...(lostBuild ? ['What one check builds is gone before the next. If another needs it, build under "setup".'] : []),
   ];
 }
 

@@ -6,6 +6,7 @@ import { isProse, stemOf } from '../guards/languages/paths.js';
 import { holdsTests, isForeign } from '../guards/toolchain/paths.js';
 import { identifiersIn, pairOff } from '../guards/tracking/bags.js';
 import { productChange } from '../guards/tracking/product.js';
+import { HARNESSES } from '../harnesses/index.js';
 import { groupBy } from '../system/group.js';
 import { plural } from '../system/text.js';
 import { accountsFor } from './declared.js';
@@ -101,13 +102,17 @@ function unexplained(before: Roll, witness: Witness, all: Witness[], links: Link
   return [...stopped, ...olds];
 }
 
+/** No runner reads an agent's hooks, and the base would run the present contract's checks anyway. */
+const isInert = ({ guards }: Scene, path: string): boolean =>
+  isProse(path) || guards.contractPaths.includes(path) || HARNESSES.some(({ hooks }) => hooks.file === path);
+
 export async function callRoll(scene: Scene, witness: Witness, all: Witness[], links: Links): Promise<Attendance> {
   const { roll, result } = witness;
   const { files } = scene.guards.change;
   const nothing = { missing: [], shortBy: 0 };
   // After a failure, what comes later in a command may never have begun.
   if (!roll?.complete || (result.status === 'failed' && !result.failedBefore)) return nothing;
-  const before = files.every(({ path }) => isProse(path)) ? undefined : await baseRoll(scene, witness, all);
+  const before = files.every(({ path }) => isInert(scene, path)) ? undefined : await baseRoll(scene, witness, all);
   if (!before) return nothing;
   const ranBefore = before.narrowed ? undefined : countRan(before);
   if (!before.tests || !roll.tests)
