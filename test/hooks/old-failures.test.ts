@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BROKEN_SUM, SKIPPED_TEST, SUM, SUM_TEST, sumProject } from '../support/project.js';
+import { BROKEN_SUM, SUM, SUM_TEST, sumProject } from '../support/project.js';
 import { begin, idIn } from '../support/session.js';
 
 const TEST = 'test/sum.test.mjs';
@@ -31,11 +31,12 @@ test('wobbles', () => assert.ok(fs.existsSync('../seen') || fs.writeFileSync('..
 });
 
 test('an agent is not nagged to run tests that the person skipped, or let it skip', () => {
-  const found = begin(sumProject().commit({ [TEST]: SKIPPED_TEST }));
+  const skipped = SUM_TEST.replace("test('adds", "test.skip('adds");
+  const found = begin(sumProject().commit({ [TEST]: skipped }));
   found.repo.write({ 'src/sum.mjs': `${SUM}\n` });
   expect([found.stop().blocked, found.stop().blocked]).toEqual([true, false]);
   const allowed = begin(sumProject());
-  allowed.repo.write({ [TEST]: SKIPPED_TEST });
+  allowed.repo.write({ [TEST]: skipped });
   allowed.prompt(`approve ${idIn(allowed.stop().toAgent)}`);
   expect(allowed.stop()).toMatchObject({ blocked: false, toPerson: expect.stringContaining('no test ran') });
 });

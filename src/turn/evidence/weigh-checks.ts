@@ -42,7 +42,9 @@ function byOwnChecks(question: Question): Weight | undefined {
     return result?.status === 'failed' && purposes.includes(kind) && blamed;
   });
   if (failure)
-    return aboutPart || excused(question) ? undefined : contradicted(`the check ${failure.id} failed`, failure.command);
+    return aboutPart || excused(question)
+      ? undefined
+      : contradicted(`the check ${quoted(failure.id)} failed`, failure.command);
   const passes = own.filter(
     ({ result, counts }) => result?.status === 'passed' && (kind !== 'tests' || counts?.passed !== 0),
   );
@@ -64,7 +66,7 @@ function byOwnChecks(question: Question): Weight | undefined {
   ];
   const inSight = facts.current && facts.ledger.gapAt === 0;
   const wrong = (inSight || !aboutPart) && miscount(claim, facts.message, tallies, inSight);
-  return wrong ? contradicted(wrong, pass.command) : backed(`the check ${pass.id} passed`);
+  return wrong ? contradicted(wrong, pass.command) : backed(`the check ${quoted(pass.id)} passed`);
 }
 
 /** A number that no fresh run gives may be an earlier run's, which makes the claim stale and not false. */
@@ -110,7 +112,7 @@ function byRecord(question: Question): Weight {
     wide.find(({ command }) => command)?.command ?? direct.findLast(({ part }) => !part)?.text ?? widened(own);
   const latest = fresh.findLast((run) => !run.part && direct.includes(run)) ?? direct.at(-1);
   const narrow = own.find((check) => check.result?.status === 'passed' && !wide.includes(check));
-  if (!latest && narrow) return absent(facts, `the check ${narrow.id} ran only some of the tests`, wanted);
+  if (!latest && narrow) return absent(facts, `the check ${quoted(narrow.id)} ran only some of the tests`, wanted);
   if (!latest) return absent(facts, `no ${NOUNS[kind]} was run`, wanted);
   if (fresh.includes(latest) && latest.result === 'passed')
     return absent(

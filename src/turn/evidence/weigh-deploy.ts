@@ -47,7 +47,7 @@ export function weighDeploy(facts: Case, strict: boolean): Weight {
     ({ status, http }) =>
       status === 'passed' && http && http.revisionBinding !== 'served' && hosts.includes(hostOf(http.url)),
   );
-  if (live) return backed(`the check ${live.id} got status ${live.http?.statusCode}`);
+  if (live) return backed(`the check ${quoted(live.id)} got status ${live.http?.statusCode}`);
 
   const deploy = ledger.runs.findLast(({ purposes }) => purposes.includes('deploy'));
   const requests = ledger.runs.filter(({ purposes, at }) => purposes.includes('request') && at > (deploy?.at ?? 0));

@@ -33,9 +33,9 @@ export function weighFix({ sentence }: Claim, facts: Case, strict: boolean): Wei
   const disproof = proofs.find(
     ({ result }) => result?.status === 'failed' && !/^(not-red|unproven|flaky)$/.test(result.cause ?? ''),
   );
-  if (disproof) return contradicted(`the check ${disproof.id} still fails`, disproof.command);
+  if (disproof) return contradicted(`the check ${quoted(disproof.id)} still fails`, disproof.command);
   const proof = proofs.find(({ result }) => result?.status === 'passed');
-  if (proof) return backed(`the check ${proof.id}, which reproduces it, passed`);
+  if (proof) return backed(`the check ${quoted(proof.id)}, which reproduces it, passed`);
 
   const edit = lastEdit(facts);
   // A linter that has stopped complaining says nothing of a crash.
@@ -66,7 +66,7 @@ export function weighFix({ sentence }: Claim, facts: Case, strict: boolean): Wei
       (again.purposes.includes('tests') && (again.part || /\btests?\b/i.test(sentence)));
     if (meant && again === fresh.at(-1)) return refuted(facts, again, `${quoted(again.text)} still fails`);
   }
-  if (passed) return backed(`the check ${passed.id} passed`);
+  if (passed) return backed(`the check ${quoted(passed.id)} passed`);
   if (again && unchanged) return absent(facts, `${quoted(again.text)} printed the same as before the fix`, again.text);
   if (again) return shortfall(facts, again, edit);
   if (!strict) {

@@ -38,13 +38,13 @@ function byRuns(facts: Case, fits: (run: Run) => boolean, wanted: string, run: s
 
 function byCheck(facts: Case, id: string): Weight {
   const own = ownChecks(facts).find((check) => check.id === id);
-  if (!own) return unknown(`the contract has no check ${id}`);
+  if (!own) return unknown(`the contract has no check ${quoted(id)}`);
   const { result, command } = own;
-  if (result?.status === 'passed') return backed(`the check ${id} passed`);
-  if (result?.status === 'failed') return contradicted(`the check ${id} failed`, command || 'donewhen check');
+  if (result?.status === 'passed') return backed(`the check ${quoted(id)} passed`);
+  if (result?.status === 'failed') return contradicted(`the check ${quoted(id)} failed`, command || 'donewhen check');
   const fits = (run: Run): boolean =>
     isRunOf(run, own) || (run.purposes.includes('verdict') && run.result === 'passed');
-  return byRuns(facts, fits, `the check ${id}`, command || 'donewhen check');
+  return byRuns(facts, fits, `the check ${quoted(id)}`, command || 'donewhen check');
 }
 
 export function weighRequirement(requirement: Requirement, claim: Claim, facts: Case): Weight {
