@@ -389,6 +389,18 @@ describe('a result that is not what it seems', () => {
   table([
     ['unbacked', 'a script that is not there', ALL, [ran('npm run test --if-present')]],
     ['unbacked', 'a script that only exits', ALL, [ran('npm test', '> a@1.0.0 test\n> exit 0\n')]],
+    [
+      'unbacked',
+      'a Gradle task with no tests',
+      ALL,
+      [ran('./gradlew test', '> Task :test NO-SOURCE\nBUILD SUCCESSFUL in 1s')],
+    ],
+    [
+      'backed',
+      'one Gradle project with tests',
+      ALL,
+      [ran('./gradlew test', '> Task :a:test NO-SOURCE\n> Task :b:test\nBUILD SUCCESSFUL in 1s')],
+    ],
     ['unbacked', 'a dry run of make', ALL, [ran('make -n test', 'pytest')]],
     ['unbacked', 'no test in the assembly', ALL, [ran('dotnet test', 'No test is available in a.dll.')]],
     ['unbacked', 'a summary that inline code prints', ALL, [ran(`node -e "console.log('${PASS}')"`, PASS)]],

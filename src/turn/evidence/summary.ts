@@ -12,13 +12,13 @@ export interface Summary extends Tally {
 }
 
 const CANDIDATE =
-  /^[ \t=#ℹ✔✓✘✖-]{0,80}(?:\[\w+\] )?((?:\d+%? [a-z]|Tests?[: ]|test result|(?:pass|fail|skipped|cancelled) \d|ok\b|OK\b|FAIL|PASS:|Ran \d|Passed!|Failed!|Summary \[|[Nn]o test|\? |BUILD |Errors? +\d|ERROR:? ).{0,200})/gm;
+  /^[ \t=#ℹ✔✓✘✖-]{0,80}(?:\[\w+\] )?((?:\d+%? [a-z]|Tests?[: ]|test result|(?:pass|fail|skipped|cancelled) \d|ok\b|OK\b|FAIL|PASS:|Ran \d|Passed!|Failed!|Summary \[|[Nn]o test|\? |BUILD |> Task \S*:test\b|Errors? +\d|ERROR:? ).{0,200})/gm;
 const TALLIED =
   /^(?:Tests?:? +|test result: \w+\. |(?:ok|FAILED) \| |Summary \[.*run: )?\d+ (?:tests? )?(?:pass(?:ed|ing)?|fail(?:ed|ing)?|errors?|skip(?:ped)?|pending|flaky|deselected)(?:$|[,;]| +[|(=]| in \d)/;
 const TOTALLED =
   /^(?:Tests run: |Tests: (?=\d+, Assertions)|OK \((?=\d+ tests?)|(?=\d+ (?:examples?|runs?|specs?|tests?),.* failures?))(\d+)/;
 const NOTHING_RAN =
-  /^(?:no tests? (?:ran|found|is available|matches|files? found|were found|to run|executed)|Ran 0 tests|\? .*\[no test files\]|ok .*\[no tests to run\])/i;
+  /^(?:no tests? (?:ran|found|is available|matches|files? found|were found|to run|executed)|Ran 0 tests|> Task \S+ (?:NO-SOURCE|SKIPPED)|\? .*\[no test files\]|ok .*\[no tests to run\])/i;
 const BROKEN =
   /^(?:Test (?:Files|Suites):? +[1-9]\d* failed|Errors? +[1-9]\d* errors?|FAIL(?:$|\t|:)|FAILED \(|BUILD FAIL|FAILURES!)/;
 
@@ -93,6 +93,7 @@ export function summaryOf(output: string): Summary | undefined {
       broken = true;
       summary.endsBadly = true;
     } else if (NOTHING_RAN.test(line)) summary.empty = true;
+    else if (line.startsWith('> Task')) ran = true;
     else if (unittest) summary.passed.push(Number(unittest));
     else if (/^OK( \(.*\))?$/.test(line) && summary.passed.length > 0) {
       summary.skipped += Number(/skipped=(\d+)/.exec(line)?.[1] ?? 0);
