@@ -116,6 +116,7 @@ describe('any file', () => {
       expect(await inspect(files, write(path, `\uFEFF${files[path].replaceAll('\n', '\r\n')}`))).toEqual({
         findings: [],
         notes: [],
+        context: expect.anything(),
       });
     });
     await fc.assert(property, seeded);
