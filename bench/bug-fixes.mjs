@@ -10,8 +10,12 @@ import { BIN } from './support.mjs';
 const [cwd, count, template, skip = '0'] = process.argv.slice(2);
 const git = (...args) => execFileSync('git', args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 }).trim();
 const passes = (command) =>
-  spawnSync(command, { cwd, shell: true, timeout: 300_000, env: { ...process.env, PYTHONDONTWRITEBYTECODE: '1' } })
-    .status === 0;
+  spawnSync(`exec ${command}`, {
+    cwd,
+    shell: true,
+    timeout: 300_000,
+    env: { ...process.env, PYTHONDONTWRITEBYTECODE: '1' },
+  }).status === 0;
 const inTests = (path) => /(^|\/)(tests?|__tests__)\/|_test\.go$|\.(test|spec)\./.test(path);
 const isCode = (path) => /\.([cm]?[jt]s|py|go|rs)$/.test(path);
 

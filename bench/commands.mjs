@@ -94,7 +94,11 @@ export async function timeCommands(repo, scale) {
   );
   figures.set('mcp: start', { time: connecting, peak: await repo.peakOf(() => mcp.close()) });
 
-  await time(command('start ../task.yaml'), command('start --clear'), { name: 'run, with an idle agent', run: () => donewhen(['run', 'echo {prompt}', 'Go on.']), expect: /DONE/ });
+  await time(command('start ../task.yaml'), command('start --clear'), {
+    name: 'run, with an idle agent',
+    run: () => donewhen(['run', 'echo {prompt}', 'Go on.']),
+    expect: /DONE/,
+  });
   repo.commit();
   await time(
     command('verify --base HEAD~1 --output ../bundle/', /DONE/, without('bundle')),

@@ -42,7 +42,7 @@ export interface Outcome {
   message?: string;
 }
 
-export interface FailedTest {
+interface FailedTest {
   file?: string;
   /** With the suites around it. */
   name: string;

@@ -6,7 +6,7 @@ import { parse as parseToml } from 'smol-toml';
 import type { Payload } from './harness.js';
 import { objectAt, textAt } from './payload.js';
 
-export interface Call {
+interface Call {
   prompt: string;
   schema?: object;
   model?: string;

@@ -47,8 +47,9 @@ export function replayScope(
   if (own.size === 0) return undefined;
   const known = new Set(all.flatMap((each) => [...filesOf(each)]));
   const relevant = altered.filter(speaksOf(own)).filter((path) => own.has(path) || !known.has(path));
-  const tests = relevant.filter(testFileTest(all, links));
-  const support = relevant.filter((path) => !tests.includes(path));
+  const isTestFile = testFileTest(all, links);
+  const tests = relevant.filter(isTestFile);
+  const support = relevant.filter((path) => !isTestFile(path));
   if (support.length === 0) return tests;
 
   const followable =

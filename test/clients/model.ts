@@ -6,7 +6,7 @@ export type Step =
   | { shell: string }
   | { write: [path: string, content: string] }
   | { tool: string; args: object | string };
-export type Call = { tool: string; args: object | string };
+type Call = { tool: string; args: object | string };
 export type Tools = { shell(command: string): Call; write(path: string, content: string): Call };
 type Turn = { say?: string; tool?: string; args?: object | string };
 

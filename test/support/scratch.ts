@@ -16,7 +16,7 @@ afterEach(() => void vi.unstubAllEnvs());
 export const commandCheck = (run: string, keys: object = {}) => ({ ...setupCheck(run, {}), id: 'tests', ...keys });
 
 /** Every file's bytes and times, and every link's target. */
-export function contentsOf(path: string, found: Record<string, string> = {}) {
+function contentsOf(path: string, found: Record<string, string> = {}) {
   const stats = lstatSync(path);
   if (stats.isSymbolicLink()) found[path] = readlinkSync(path);
   else if (stats.isFile())

@@ -1,5 +1,5 @@
 // Rows as Claude Code writes them.
-export const CWD = '/home/user/project';
+const CWD = '/home/user/project';
 
 const row = (type: string, content: unknown, more = {}) => ({
   type,

@@ -15,8 +15,7 @@ export interface Reading extends Omit<AuditedTranscript, 'harness'> {
   lastMessage?: string;
 }
 
-export const isUnchecked = ({ standing }: AuditedClaim): boolean =>
-  standing === 'contradicted' || standing === 'unbacked';
+const isUnchecked = ({ standing }: AuditedClaim): boolean => standing === 'contradicted' || standing === 'unbacked';
 
 /** Holds each message with which the agent stopped against the record as it was then. */
 export function auditTranscript(
