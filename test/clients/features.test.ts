@@ -135,7 +135,7 @@ test.each(['claude', 'codex'] as const)('%s installs the plugin, and its hooks g
   });
   await headless();
   expect(model.told[2]).toMatch(SENT_BACK);
-  expect(model.told[0].includes('Your sandbox')).toBe(name === 'codex');
+  expect(model.told[0].includes('A sandbox cannot record a pass')).toBe(name === 'codex');
 });
 
 test.each(['claude', 'claude copilot'])(
