@@ -6,8 +6,11 @@ export const PLAIN_WASM = '--no-wasm-dynamic-tiering --no-wasm-tier-up --wasm-la
 /** For flags that were measured there alone. A version that lacks one would say so on standard error. */
 const inNode20 = (flags: string): string => (process.versions.v8.startsWith('11.3.') ? flags : '');
 
-/** A pattern is compiled once, only a very busy function is optimised, and garbage is not collected ahead of need. */
-export const SHORT_RUN = `${PLAIN_WASM} --no-regexp-tier-up${inNode20(' --interrupt-budget=1000000 --no-incremental-marking-task')}`;
+/**
+ * Only a very busy function is optimised, and garbage is not collected ahead of need. These are switched back and forth,
+ * so none may change how existing code runs: with --regexp-tier-up, a pattern compiled under one setting crashes V8 under the other.
+ */
+export const SHORT_RUN = `${PLAIN_WASM}${inNode20(' --interrupt-budget=1000000 --no-incremental-marking-task')}`;
 
 /** Undoes all of the above. V8 refuses bytecode, ours and Node's own, while any flag differs from its default. */
-export const DEFAULTS = `--wasm-tier-up --wasm-dynamic-tiering --no-wasm-lazy-validation --regexp-tier-up${inNode20(' --interrupt-budget=67584 --incremental-marking-task')}`;
+export const DEFAULTS = `--wasm-tier-up --wasm-dynamic-tiering --no-wasm-lazy-validation${inNode20(' --interrupt-budget=67584 --incremental-marking-task')}`;
