@@ -5,6 +5,7 @@ import { judgeCommand, judgeExit } from './judge-command.js';
 import { type Attempt, launch, outcomeWithoutExit } from './launch.js';
 import { type Ran, type Tally, unverified } from './result.js';
 import type { Hearing, Listener } from './roll/listen.js';
+import { MOST_NAMED } from './test-names.js';
 
 const WATCHING =
   /(Wa(it|tch)ing for (file )?changes( before restarting)?\.*|press (h|q|w|Enter) to [\w ,]+\.?|\[mocha\] waiting for changes\.*|\[nodemon\] .* before restart(ing)?\.*|Completed running '.*)\s*$/i;
@@ -14,7 +15,6 @@ const WATCH_SILENCE_MS = 5000;
 /** One call of a program that runs no tests. It is spared the cost of listening. */
 const NO_TEST_RUN =
   /^(?:npx )?(?:true|false|exit|test|\[|grep|git|tsc|eslint|biome|prettier|ruff|mypy|pyright)(?: [^\n;&|`(]*)?$/;
-const MOST_NAMED = 20;
 
 /** A listener that cannot be set up leaves the check to run unheard. */
 async function listenerFor(check: CommandCheck, context: CheckContext): Promise<Listener | undefined> {

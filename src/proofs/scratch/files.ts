@@ -1,16 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { statOf } from '../../repo/disk.js';
+import { namesIn } from '../../system/paths.js';
 import { decodeText } from '../../system/text.js';
-
-/** Empty for what is no folder, or cannot be read. */
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
-}
 
 /** Empty for what is no file, or cannot be read. */
 export function textOf(file: string): string {

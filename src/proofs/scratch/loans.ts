@@ -2,7 +2,8 @@ import { basename, dirname, join, posix } from 'node:path';
 import { ignoredPaths, type Listing } from '../../repo/checkout-listing.js';
 import type { Git } from '../../repo/git.js';
 import { repositoryAt } from '../../repo/repository.js';
-import { filesUnder, namesIn } from './files.js';
+import { namesIn } from '../../system/paths.js';
+import { filesUnder } from './files.js';
 import { holdsPackages, isCache } from './kinds.js';
 
 /** What the working tree has and the snapshot lacks, as paths from its top. */

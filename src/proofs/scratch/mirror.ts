@@ -4,7 +4,7 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { statOf } from '../../repo/disk.js';
 import { copyEntry, removeAll } from '../../repo/file-copy.js';
 import { codeOf } from '../../system/errors.js';
-import { namesIn } from './files.js';
+import { namesIn } from '../../system/paths.js';
 import { isCache } from './kinds.js';
 import type { Relocation } from './relocation.js';
 import { reanchorYarnMap } from './yarn-map.js';

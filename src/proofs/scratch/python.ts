@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { isWithin, realFolder } from '../../system/paths.js';
-import { namesIn, textOf } from './files.js';
+import { isWithin, namesIn, realFolder } from '../../system/paths.js';
+import { textOf } from './files.js';
 
 export const PYTHON = process.platform === 'win32' ? 'python' : 'python3';
 

@@ -4,8 +4,8 @@ import { environmentFacts, environmentFor, workingDirectory, worktreeEnvironment
 import type { Check } from '../../contract/model.js';
 import type { Git } from '../../repo/git.js';
 import { fingerprint } from '../../system/hash.js';
-import { realFolder } from '../../system/paths.js';
-import { namesIn, textOf } from './files.js';
+import { namesIn, realFolder } from '../../system/paths.js';
+import { textOf } from './files.js';
 import { sitePackagesOf } from './python.js';
 
 /** Each with the words of a command, or the file names, that show it to matter. A hook's PATH may lack the others. */
